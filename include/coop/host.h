@@ -1,0 +1,77 @@
+/* The host interface: memory, launches, streams, timers and devices. It needs nothing else of coop, in C or C++. */
+#ifndef COOP__HOST_H
+#define COOP__HOST_H
+
+#include "types.h"
+
+#include <stddef.h>
+
+COOP__BEGIN_C
+
+typedef enum {
+    COOP_OK,
+    COOP_INVALID,   /* an argument is wrong; nothing was done */
+    COOP_NO_MEMORY, /* an allocation failed */
+    COOP_NO_DEVICE, /* the back end or device that was asked for is not there */
+    COOP_REFUSED,   /* a launch contradicts its shape or passes a limit; nothing ran */
+    COOP_FAULT,     /* a kernel broke a rule, or trapped */
+    COOP_FAILED,    /* the driver or the system failed */
+} coop_status;
+
+/* The same type as CUstream and cudaStream_t. Null is the default stream. */
+typedef struct CUstream_st *coop_stream;
+typedef struct coop__timer *coop_timer;
+
+/* As .grid[0]: as many blocks as are resident at once. */
+#define COOP_FIT (-2)
+
+/* An axis left 0 takes the shape's constant, or 1 for a dynamic y or z. */
+typedef struct {
+    coop_index grid[3], block[3], cluster[3];
+    size_t shared_bytes;
+    coop_stream stream;
+} coop_config;
+
+typedef struct {
+    char name[256];
+    int architecture; /* 90 for sm_90; 0 on the CPU */
+    int multiprocessors;
+    int max_threads_per_multiprocessor;
+    int max_cluster_blocks;
+    size_t max_shared_bytes; /* per block, static and dynamic together */
+    size_t memory_bytes;
+} coop_properties;
+
+/* The calling thread's last failure, as a sentence. */
+COOP__EXPORT const char *coop_error(void);
+/* "cuda" or "cpu". */
+COOP__EXPORT const char *coop_backend_name(void);
+
+COOP__EXPORT void *coop_malloc(size_t bytes);
+COOP__EXPORT coop_status coop_free(void *device);
+COOP__EXPORT coop_status coop_upload(void *device, const void *host, size_t bytes);
+COOP__EXPORT coop_status coop_download(void *host, const void *device, size_t bytes);
+COOP__EXPORT coop_status coop_memset(void *device, int byte, size_t bytes);
+/* Device to device, in the stream's order and without waiting. */
+COOP__EXPORT coop_status coop_copy(void *to, const void *from, size_t bytes, coop_stream stream);
+COOP__EXPORT coop_status coop_synchronize(void);
+
+COOP__EXPORT coop_status coop_stream_create(coop_stream *stream);
+COOP__EXPORT coop_status coop_stream_synchronize(coop_stream stream);
+COOP__EXPORT coop_status coop_stream_destroy(coop_stream stream);
+
+COOP__EXPORT coop_status coop_timer_create(coop_timer *timer);
+COOP__EXPORT coop_status coop_timer_start(coop_timer timer, coop_stream stream);
+/* Waits for the stream's work since the start, and gives the time that the device took. */
+COOP__EXPORT coop_status coop_timer_stop(coop_timer timer, double *seconds);
+COOP__EXPORT coop_status coop_timer_destroy(coop_timer timer);
+
+/* The choice of device belongs to the calling thread. */
+COOP__EXPORT coop_status coop_device_count(int *count);
+COOP__EXPORT coop_status coop_set_device(int device);
+COOP__EXPORT coop_status coop_get_device(int *device);
+COOP__EXPORT coop_status coop_get_properties(coop_properties *properties);
+
+COOP__END_C
+
+#endif
