@@ -1,0 +1,1 @@
+target_sources(coop_objects PRIVATE error.c)

@@ -1,0 +1,72 @@
+/*
+ * What a back end gives the runtime. The runtime has checked every argument that it can: pointers are not null, sizes
+ * are not 0, and a launch agrees with its shape and with the limits. Any thread may call any function at any time.
+ * A function that fails returns through coop__fail.
+ */
+#ifndef COOP__RUNTIME_BACKEND_H
+#define COOP__RUNTIME_BACKEND_H
+
+#include <coop/launch.h>
+
+/* Sets the calling thread's coop_error() to a sentence, and returns `status`. */
+__attribute__((format(printf, 2, 3))) coop_status coop__fail(coop_status status, const char *format, ...);
+
+/* What the current device allows one kernel. The limits on each axis are the same everywhere, and the runtime's. */
+typedef struct {
+    coop_index block_threads;  /* a kernel's registers may keep it below 1024 */
+    coop_index cluster_blocks; /* 1 on a device without clusters */
+    size_t shared_bytes;       /* dynamic: what the kernel's static shared memory leaves */
+    void *handle;              /* the back end's own; it comes back in the launch */
+} coop__limits;
+
+/* A launch with every axis known. `grid` counts blocks, and is a multiple of `cluster`. */
+typedef struct {
+    const coop__kernel *kernel;
+    void *handle;
+    coop__u32 grid[3], block[3], cluster[3];
+    size_t shared_bytes;
+    coop_stream stream;
+    const void *const *arguments; /* valid until `launch` returns */
+    void *workspace;              /* of a cooperative kernel, from `allocate` and ready for use; else null */
+} coop__resolved_launch;
+
+typedef struct {
+    const char *name;
+
+    coop_status (*device_count)(int *count);
+    coop_status (*set_device)(int device); /* below the count */
+    coop_status (*get_device)(int *device);
+    coop_status (*get_properties)(coop_properties *properties); /* which arrive zeroed */
+
+    /* Aligned to 256 bytes. The functions below refuse, as COOP_INVALID, what they can tell is not device memory. */
+    coop_status (*allocate)(void **device, size_t bytes);
+    coop_status (*release)(void *device);
+    coop_status (*upload)(void *device, const void *host, size_t bytes);
+    coop_status (*download)(void *host, const void *device, size_t bytes);
+    coop_status (*fill)(void *device, int byte, size_t bytes);
+    coop_status (*copy)(void *to, const void *from, size_t bytes, coop_stream stream); /* never overlapping */
+    coop_status (*synchronize)(void);
+
+    coop_status (*stream_create)(coop_stream *stream);
+    coop_status (*stream_synchronize)(coop_stream stream); /* null is the default stream */
+    coop_status (*stream_destroy)(coop_stream stream);
+
+    /* An event records when a stream got to it. `event_seconds` first waits for `stop`. */
+    coop_status (*event_create)(void **event);
+    coop_status (*event_record)(void *event, coop_stream stream);
+    coop_status (*event_seconds)(void *start, void *stop, double *seconds);
+    coop_status (*event_destroy)(void *event);
+
+    /* The first call of every launch. */
+    coop_status (*kernel_limits)(const coop__kernel *kernel, coop__limits *limits);
+    /* How many such blocks run at once, in whole clusters. The launch has no grid, arguments or workspace yet. */
+    coop_status (*resident_blocks)(const coop__resolved_launch *launch, coop_index *blocks);
+    coop_status (*launch)(const coop__resolved_launch *launch);
+
+    /* Null where `launch` returns only once the kernel has ended, with its status. Otherwise see scratch.h. */
+    const struct coop__scratch_source *scratch;
+} coop__backend;
+
+extern const coop__backend coop__cpu_backend;
+
+#endif
