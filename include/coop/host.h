@@ -44,9 +44,10 @@ typedef struct {
 
 /* The calling thread's last failure, as a sentence. */
 COOP__EXPORT const char *coop_error(void);
-/* "cuda" or "cpu". */
+/* "cuda" or "cpu"; "none" where COOP_BACKEND names one that is not there, and coop_error() then says why. */
 COOP__EXPORT const char *coop_backend_name(void);
 
+/* A size of 0 is legal everywhere, and so is freeing null. */
 COOP__EXPORT void *coop_malloc(size_t bytes);
 COOP__EXPORT coop_status coop_free(void *device);
 COOP__EXPORT coop_status coop_upload(void *device, const void *host, size_t bytes);

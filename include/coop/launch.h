@@ -6,13 +6,22 @@
 
 COOP__BEGIN_C
 
-/* The GPU code of one source file. */
-typedef struct coop__module coop__module;
+/* One source file's code for one GPU architecture. */
+typedef struct {
+    int architecture; /* 90 for sm_90 */
+    const char *ptx;
+    const void *cubin; /* or null */
+} coop__image;
 
-/* Names this file's module, or is null where the file was built for the CPU alone. */
-#ifndef COOP__MODULE
-#define COOP__MODULE 0
-#endif
+/* The GPU code of one source file. */
+typedef struct {
+    const coop__image *images; /* oldest architecture first */
+    int count;
+    void *loaded; /* the back end's own */
+} coop__module;
+
+/* Tells the library, before main, of code that cannot run on a GPU. The CPU is then the default back end. */
+COOP__EXPORT void coop__note_cpu_only(bool checked);
 
 /* One kernel. Axes are constants or COOP_DYNAMIC. */
 typedef struct {
@@ -27,7 +36,7 @@ typedef struct {
     int parameters;
     /* Runs one thread on the CPU. `arguments[i]` points to the value of parameter i. */
     void (*thread)(const void *const *arguments, void *workspace);
-    const coop__module *module;
+    coop__module *module; /* null where the file was built for the CPU alone */
 } coop__kernel;
 
 COOP__EXPORT coop_status coop__launch(const coop__kernel *kernel, const coop_config *config,
@@ -35,6 +44,31 @@ COOP__EXPORT coop_status coop__launch(const coop__kernel *kernel, const coop_con
 COOP__EXPORT coop_status coop__resident_blocks(const coop__kernel *kernel, coop_index *blocks, coop_config config);
 
 COOP__END_C
+
+/*
+ * coopcc puts a file's GPU code ahead of its text, and lists it in COOP__IMAGES. To learn whether a file has kernels
+ * at all, it first defines COOP__MODULE itself, and looks for that in the preprocessor's output.
+ */
+#ifdef COOP__IMAGES
+static const coop__image coop__images[] = {COOP__IMAGES};
+static coop__module coop__this_module = {coop__images, sizeof coop__images / sizeof *coop__images, NULL};
+#define COOP__MODULE (&coop__this_module)
+#elif !defined(COOP__MODULE)
+#define COOP__MODULE NULL
+#endif
+
+#define COOP__NOTE_CPU_ONLY(function, checked) \
+    __attribute__((constructor(101))) static void function(void) { coop__note_cpu_only(checked); }
+
+/* Goes beside each kernel's descriptor. The library's own checked kernels are only a second copy, and say nothing. */
+#if defined(COOP__IMAGES) || defined(COOP__CHECKED)
+#define COOP__ANNOUNCE(kernel)
+#else
+#define COOP__ANNOUNCE(kernel) COOP__NOTE_CPU_ONLY(coop__announce_##kernel, false)
+#endif
+#if defined(COOP__CHECKED) && !defined(COOP__LIBRARY)
+COOP__NOTE_CPU_ONLY(coop__announce_checked, true)
+#endif
 
 #ifdef COOP__CHECKED
 #define COOP__IS_CHECKED true

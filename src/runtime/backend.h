@@ -30,6 +30,8 @@ typedef struct {
     void *workspace;              /* of a cooperative kernel, from `allocate` and ready for use; else null */
 } coop__resolved_launch;
 
+static inline coop_index coop__volume(const coop__u32 axes[3]) { return (coop_index)axes[0] * axes[1] * axes[2]; }
+
 typedef struct {
     const char *name;
 
@@ -59,7 +61,7 @@ typedef struct {
 
     /* The first call of every launch. */
     coop_status (*kernel_limits)(const coop__kernel *kernel, coop__limits *limits);
-    /* How many such blocks run at once, in whole clusters. The launch has no grid, arguments or workspace yet. */
+    /* How many such blocks run at once, in whole clusters. Of the grid, nothing may be known yet. */
     coop_status (*resident_blocks)(const coop__resolved_launch *launch, coop_index *blocks);
     coop_status (*launch)(const coop__resolved_launch *launch);
 

@@ -1,0 +1,82 @@
+/* The CUDA back end's table, with its streams and events. */
+#include "function.h"
+#include "memory.h"
+
+static coop_status synchronize(void)
+{
+    coop_status status = coop__cuda_enter(NULL);
+    return status ? status : coop__cuda_status(coop__driver.cuCtxSynchronize(), "wait for the GPU");
+}
+
+/* Such a stream is ordered with the default one, so a download sees its work, as on the CPU. */
+static coop_status stream_create(coop_stream *stream)
+{
+    coop_status status = coop__cuda_enter(NULL);
+    return status ? status : coop__cuda_status(coop__driver.cuStreamCreate(stream, 0), "create a stream");
+}
+
+static coop_status stream_synchronize(coop_stream stream)
+{
+    coop_status status = coop__cuda_enter(NULL);
+    return status ? status : coop__cuda_status(coop__driver.cuStreamSynchronize(stream), "wait for a stream");
+}
+
+static coop_status stream_destroy(coop_stream stream)
+{
+    return coop__cuda_status(coop__driver.cuStreamDestroy(stream), "destroy a stream");
+}
+
+static coop_status event_create(void **event)
+{
+    CUevent created = NULL;
+    coop_status status = coop__cuda_enter(NULL);
+    if (!status) status = coop__cuda_status(coop__driver.cuEventCreate(&created, 0), "create a timer");
+    *event = created;
+    return status;
+}
+
+static coop_status event_record(void *event, coop_stream stream)
+{
+    coop_status status = coop__cuda_enter(NULL);
+    return status ? status : coop__cuda_status(coop__driver.cuEventRecord(event, stream), "put a timer on a stream");
+}
+
+static coop_status event_seconds(void *start, void *stop, double *seconds)
+{
+    float milliseconds = 0;
+    CUresult result = coop__driver.cuEventSynchronize(stop);
+    if (!result) result = coop__driver.cuEventElapsedTime(&milliseconds, start, stop);
+    *seconds = (double)milliseconds / 1000;
+    return coop__cuda_status(result, "read a timer");
+}
+
+static coop_status event_destroy(void *event)
+{
+    return coop__cuda_status(coop__driver.cuEventDestroy(event), "destroy a timer");
+}
+
+const coop__backend coop__cuda_backend = {
+    .name = "cuda",
+    .device_count = coop__cuda_device_count,
+    .set_device = coop__cuda_set_device,
+    .get_device = coop__cuda_get_device,
+    .get_properties = coop__cuda_get_properties,
+    .allocate = coop__cuda_allocate,
+    .release = coop__cuda_release,
+    .upload = coop__cuda_upload,
+    .download = coop__cuda_download,
+    .fill = coop__cuda_fill,
+    .copy = coop__cuda_copy,
+    .synchronize = synchronize,
+    .stream_create = stream_create,
+    .stream_synchronize = stream_synchronize,
+    .stream_destroy = stream_destroy,
+    .event_create = event_create,
+    .event_record = event_record,
+    .event_seconds = event_seconds,
+    .event_destroy = event_destroy,
+    .kernel_limits = coop__cuda_kernel_limits,
+    .resident_blocks = coop__cuda_resident_blocks,
+    .launch = coop__cuda_launch,
+    .scratch = &coop__cuda_scratch,
+};

@@ -1,0 +1,89 @@
+/* Device memory. The driver judges pointers, since they may come from any CUDA code; coop only explains its refusals.
+ */
+#include "memory.h"
+#include "context.h"
+
+#include <string.h>
+
+/* Fails with the reason if the range is not within one allocation. */
+static coop_status explain_range(const char *call, const void *device, size_t bytes)
+{
+    CUdeviceptr base = 0;
+    size_t size = 0;
+    if (coop__driver.cuMemGetAddressRange(&base, &size, coop__cuda_address(device))) {
+        return coop__fail(COOP_INVALID, "%s: %p is not device memory, or was already freed", call, device);
+    }
+    size_t offset = (size_t)(coop__cuda_address(device) - base);
+    if (bytes <= size - offset) return COOP_OK;
+    return coop__fail(COOP_INVALID, "%s: %zu bytes at offset %zu pass the end of an allocation of %zu bytes", call,
+                      bytes, offset, size);
+}
+
+static coop_status access_status(CUresult result, const char *call, const void *device, size_t bytes)
+{
+    if (result == COOP__CUDA_ERROR_INVALID_VALUE && explain_range(call, device, bytes)) return COOP_INVALID;
+    return coop__cuda_status(result, "do %s of %zu bytes at %p", call, bytes, device);
+}
+
+coop_status coop__cuda_allocate(void **device, size_t bytes)
+{
+    coop_status status = coop__cuda_enter(NULL);
+    if (status) return status;
+    CUdeviceptr address = 0;
+    CUstreamCaptureMode mode = coop__cuda_relax_capture();
+    CUresult result = coop__driver.cuMemAlloc(&address, bytes);
+    coop__cuda_restore_capture(mode);
+    memcpy((void *)device, &address, sizeof *device);
+    return coop__cuda_status(result, "allocate %zu bytes of device memory", bytes);
+}
+
+coop_status coop__cuda_release(void *device)
+{
+    coop_status status = coop__cuda_enter(NULL);
+    if (status) return status;
+    CUstreamCaptureMode mode = coop__cuda_relax_capture();
+    CUresult result = coop__driver.cuMemFree(coop__cuda_address(device));
+    coop__cuda_restore_capture(mode);
+    if (result == COOP__CUDA_ERROR_INVALID_VALUE) {
+        return coop__fail(COOP_INVALID, "coop_free: %p is not the start of an allocation, or was already freed",
+                          device);
+    }
+    return coop__cuda_status(result, "free device memory");
+}
+
+/* An upload and a fill may return before they are done. Waiting orders them before work on any stream. */
+
+coop_status coop__cuda_upload(void *device, const void *host, size_t bytes)
+{
+    coop_status status = coop__cuda_enter(NULL);
+    if (status) return status;
+    CUresult result = coop__driver.cuMemcpyHtoD(coop__cuda_address(device), host, bytes);
+    if (!result) result = coop__driver.cuStreamSynchronize(NULL);
+    return access_status(result, "coop_upload", device, bytes);
+}
+
+coop_status coop__cuda_fill(void *device, int byte, size_t bytes)
+{
+    coop_status status = coop__cuda_enter(NULL);
+    if (status) return status;
+    CUresult result = coop__driver.cuMemsetD8Async(coop__cuda_address(device), (unsigned char)byte, bytes, NULL);
+    if (!result) result = coop__driver.cuStreamSynchronize(NULL);
+    return access_status(result, "coop_memset", device, bytes);
+}
+
+coop_status coop__cuda_download(void *host, const void *device, size_t bytes)
+{
+    coop_status status = coop__cuda_enter(NULL);
+    if (status) return status;
+    CUresult result = coop__driver.cuMemcpyDtoH(host, coop__cuda_address(device), bytes);
+    return access_status(result, "coop_download", device, bytes);
+}
+
+coop_status coop__cuda_copy(void *to, const void *from, size_t bytes, coop_stream stream)
+{
+    coop_status status = coop__cuda_enter(NULL);
+    if (status) return status;
+    CUresult result = coop__driver.cuMemcpyDtoDAsync(coop__cuda_address(to), coop__cuda_address(from), bytes, stream);
+    if (result == COOP__CUDA_ERROR_INVALID_VALUE && explain_range("coop_copy", from, bytes)) return COOP_INVALID;
+    return access_status(result, "coop_copy", to, bytes);
+}

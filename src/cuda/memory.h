@@ -1,0 +1,16 @@
+/* Device memory on a GPU, as backend.h and scratch.h describe these functions. */
+#ifndef COOP__CUDA_MEMORY_H
+#define COOP__CUDA_MEMORY_H
+
+#include "runtime/scratch.h"
+
+coop_status coop__cuda_allocate(void **device, size_t bytes);
+coop_status coop__cuda_release(void *device);
+coop_status coop__cuda_upload(void *device, const void *host, size_t bytes);
+coop_status coop__cuda_download(void *host, const void *device, size_t bytes);
+coop_status coop__cuda_fill(void *device, int byte, size_t bytes);
+coop_status coop__cuda_copy(void *to, const void *from, size_t bytes, coop_stream stream);
+
+extern const coop__scratch_source coop__cuda_scratch;
+
+#endif

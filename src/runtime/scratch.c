@@ -1,0 +1,164 @@
+/* A pool of scratch buffers. One that was used on a stream is lent again only on that stream, which orders its uses. */
+#include "scratch.h"
+#include "runtime.h"
+
+#include <pthread.h>
+#include <stdint.h>
+#include <stdlib.h>
+
+enum {
+    SMALLEST_BYTES = 4096,
+    /* Nothing tells when another library destroys its stream, so the buffers unused for longest are freed past this. */
+    MOST_IDLE = 128,
+};
+
+struct coop__scratch {
+    coop__scratch *next;
+    const void *purpose;
+    coop__stream_identity stream;
+    void *memory;
+    size_t bytes;
+    int holders; /* the borrower, and a graph */
+    bool needs_clearing;
+};
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static coop__scratch *idle; /* last returned first */
+
+/* Where every launch waits for its kernel, all streams are as one. */
+
+static coop_status identify_in_order(coop_stream stream, coop__stream_identity *identity)
+{
+    (void)stream;
+    *identity = (coop__stream_identity){0};
+    return COOP_OK;
+}
+
+static coop_status clear_in_order(void *device, size_t bytes, coop_stream stream, bool capturing)
+{
+    (void)stream;
+    (void)capturing;
+    return coop__active_backend()->fill(device, 0, bytes);
+}
+
+static coop__scratch_source source_of(const coop__backend *backend)
+{
+    if (backend->scratch) return *backend->scratch;
+    return (coop__scratch_source){identify_in_order, backend->allocate, backend->release, clear_in_order, NULL};
+}
+
+static coop__scratch *unlink_at(coop__scratch **link)
+{
+    coop__scratch *scratch = *link;
+    if (scratch) *link = scratch->next;
+    return scratch;
+}
+
+static bool serves(const coop__scratch *scratch, const void *purpose, size_t bytes, coop__stream_identity stream)
+{
+    return scratch->purpose == purpose && scratch->bytes >= bytes && scratch->stream.context == stream.context
+           && scratch->stream.capturing == stream.capturing && (stream.capturing || scratch->stream.id == stream.id);
+}
+
+static coop__scratch *take_idle(const void *purpose, size_t bytes, coop__stream_identity stream)
+{
+    pthread_mutex_lock(&lock);
+    coop__scratch **link = &idle;
+    while (*link && !serves(*link, purpose, bytes, stream)) link = &(*link)->next;
+    coop__scratch *scratch = unlink_at(link);
+    pthread_mutex_unlock(&lock);
+    return scratch;
+}
+
+/* One of the context's idle buffers beyond the most that are kept, or null. */
+static coop__scratch *take_surplus(coop__u64 context)
+{
+    pthread_mutex_lock(&lock);
+    coop__scratch **link = &idle;
+    for (int kept = 0; *link; link = &(*link)->next) {
+        if ((*link)->stream.context == context && ++kept > MOST_IDLE) break;
+    }
+    coop__scratch *scratch = unlink_at(link);
+    pthread_mutex_unlock(&lock);
+    return scratch;
+}
+
+static coop_status trim(const coop__scratch_source *source, coop__u64 context)
+{
+    coop_status status = COOP_OK;
+    for (coop__scratch *surplus; !status && (surplus = take_surplus(context));) {
+        status = source->release(surplus->memory);
+        free(surplus);
+    }
+    return status;
+}
+
+/* Sizes double, and an outgrown buffer stays in the pool: freeing it would wait for the stream. */
+static coop_status create(const coop__scratch_source *source, coop__scratch *scratch, size_t bytes)
+{
+    scratch->bytes = SMALLEST_BYTES;
+    while (scratch->bytes < bytes) scratch->bytes = scratch->bytes > SIZE_MAX / 2 ? bytes : 2 * scratch->bytes;
+    scratch->needs_clearing = true;
+
+    coop_status status = scratch->stream.capturing ? COOP_OK : trim(source, scratch->stream.context);
+    return status ? status : source->allocate(&scratch->memory, scratch->bytes);
+}
+
+static void let_go(void *argument)
+{
+    coop__scratch *scratch = argument;
+    pthread_mutex_lock(&lock);
+    if (--scratch->holders == 0) {
+        scratch->next = idle;
+        idle = scratch;
+    }
+    pthread_mutex_unlock(&lock);
+}
+
+static coop_status lend(const coop__scratch_source *source, coop__scratch *scratch, coop_stream stream)
+{
+    bool capturing = scratch->stream.capturing;
+    scratch->holders = 1;
+    coop_status status = COOP_OK;
+    if (scratch->needs_clearing) status = source->clear(scratch->memory, scratch->bytes, stream, capturing);
+    scratch->needs_clearing = capturing; /* nobody reports how a graph's launches went */
+    if (!status && capturing) {
+        scratch->holders++;
+        status = source->give_to_graph(stream, let_go, scratch);
+    }
+    if (status) coop__scratch_return(scratch, status);
+    return status;
+}
+
+coop_status coop__scratch_borrow(coop__scratch **scratch, const void *purpose, size_t bytes, coop_stream stream)
+{
+    const coop__backend *backend = coop__active_backend();
+    if (!backend) return COOP_NO_DEVICE;
+    coop__scratch_source source = source_of(backend);
+    coop__stream_identity identity;
+    coop_status status = source.identify(stream, &identity);
+    if (status) return status;
+
+    coop__scratch *found = take_idle(purpose, bytes, identity);
+    if (!found) {
+        found = malloc(sizeof *found);
+        if (!found) return coop__fail(COOP_NO_MEMORY, "there is no host memory left to keep track of scratch");
+        *found = (coop__scratch){.purpose = purpose, .stream = identity};
+        status = create(&source, found, bytes);
+        if (status) {
+            free(found);
+            return status;
+        }
+    }
+    status = lend(&source, found, stream);
+    *scratch = status ? NULL : found;
+    return status;
+}
+
+void *coop__scratch_memory(const coop__scratch *scratch) { return scratch->memory; }
+
+void coop__scratch_return(coop__scratch *scratch, coop_status outcome)
+{
+    if (outcome) scratch->needs_clearing = true;
+    let_go(scratch);
+}
