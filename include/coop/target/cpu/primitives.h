@@ -43,6 +43,13 @@ COOP__EXPORT void coop__visit(coop__site site);
 COOP__EXPORT void coop__meet(coop__site site, bool aligned, coop__u64 detail, coop__u32 lanes, coop_index rank,
                              coop_index count, bool by_cluster);
 
+/*
+ * For a coop_wait that is really a whole barrier. Between rewinding (true) and coming back (false), the checker takes
+ * the thread to stand where it marked its arrival, so that the barrier releases nothing that it did since.
+ */
+COOP__EXPORT void coop__mark_arrival(void);
+COOP__EXPORT void coop__rewind_to_arrival(bool on);
+
 /* Stops the launch. `format` holds up to three %lld. */
 COOP__EXPORT __attribute__((noreturn)) void coop__fault(coop__site site, coop__fault_kind kind, const char *format,
                                                         coop_index a, coop_index b, coop_index c);
@@ -59,6 +66,8 @@ COOP__EXPORT void coop__sync_lanes(coop__u32 lanes);
 /* Some of the lanes that are at the current site with this `tag`, the caller among them. Each of them gets this mask.
  */
 COOP__EXPORT coop__u32 coop__active_lanes(coop__u32 tag);
+/* The same, but under any seed it holds every lane that can reach the site. */
+COOP__EXPORT coop__u32 coop__gathered_lanes(void);
 
 /* A block's hardware barriers. They order memory among the threads that meet. `aligned` is PTX's bar.sync. */
 

@@ -1,0 +1,168 @@
+/* Atomics, fences and asynchronous copies. Other workers share device memory, so the atomics are the host's own. */
+#include "checker.h"
+#include "scheduler.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/*
+ * A spinning thread must let others run. One that comes back to an address that it left unchanged does so at once.
+ * Others do so now and then, which serves loops over several addresses.
+ */
+static cpu_thread *begin_atomic(const void *address, uint32_t bytes)
+{
+    enum { ATOMICS_PER_TURN = 16 };
+    cpu_thread *self = coop__current;
+    if (address == self->polled || ++self->polls % ATOMICS_PER_TURN == 0)
+        coop__poll(self);
+    else
+        maybe_delay(self);
+    if ((uintptr_t)address & (bytes - 1))
+        coop__raise(self, "misaligned", "the address %p of an atomic is not a multiple of %u", address, bytes);
+    return self;
+}
+
+static void end_atomic(cpu_thread *self, const void *address, bool changed)
+{
+    self->polled = changed ? NULL : address;
+    self->worker->progressed |= changed;
+    if (changed) maybe_delay(self);
+}
+
+static uint64_t load_bits(const void *address, uint32_t bytes)
+{
+    return bytes == 4 ? __atomic_load_n((const uint32_t *)address, __ATOMIC_SEQ_CST)
+                      : __atomic_load_n((const uint64_t *)address, __ATOMIC_SEQ_CST);
+}
+
+/* A locked instruction is slow, and only another worker's memory traffic calls for one. */
+static bool replace_bits(const cpu_thread *self, void *address, uint32_t bytes, uint64_t old, uint64_t x)
+{
+    if ((size_t)((char *)address - self->block->shared) >= SHARED_ARENA_BYTES)
+        return bytes == 4 ? __sync_bool_compare_and_swap((uint32_t *)address, (uint32_t)old, (uint32_t)x)
+                          : __sync_bool_compare_and_swap((uint64_t *)address, old, x);
+    if (bytes == 4)
+        __atomic_store_n((uint32_t *)address, (uint32_t)x, __ATOMIC_RELAXED);
+    else
+        __atomic_store_n((uint64_t *)address, x, __ATOMIC_RELAXED);
+    return true;
+}
+
+typedef union {
+    uint32_t bits;
+    float value;
+} float_bits;
+
+typedef union {
+    uint64_t bits;
+    double value;
+} double_bits;
+
+static uint64_t add(coop__type type, uint64_t a, uint64_t b)
+{
+    if (type == COOP__F32)
+        return (float_bits){.value = (float_bits){(uint32_t)a}.value + (float_bits){(uint32_t)b}.value}.bits;
+    if (type == COOP__F64) return (double_bits){.value = (double_bits){a}.value + (double_bits){b}.value}.bits;
+    return a + b;
+}
+
+static bool is_less(coop__type type, uint64_t a, uint64_t b)
+{
+    if (type == COOP__I32) return (int32_t)a < (int32_t)b;
+    return type == COOP__I64 ? (int64_t)a < (int64_t)b : a < b;
+}
+
+static uint64_t apply(coop__atomic_op op, coop__type type, uint64_t old, uint64_t x, uint64_t expected)
+{
+    switch (op) {
+    case COOP__ATOMIC_ADD: return add(type, old, x);
+    case COOP__ATOMIC_MIN: return is_less(type, x, old) ? x : old;
+    case COOP__ATOMIC_MAX: return is_less(type, old, x) ? x : old;
+    case COOP__ATOMIC_AND: return old & x;
+    case COOP__ATOMIC_OR: return old | x;
+    case COOP__ATOMIC_XOR: return old ^ x;
+    case COOP__ATOMIC_CAS: return old == expected ? x : old;
+    default: return x;
+    }
+}
+
+static uint64_t update(cpu_thread *self, void *address, coop__atomic_op op, coop__type type, uint64_t x,
+                       uint64_t expected)
+{
+    uint32_t bytes = type < COOP__I64 ? 4 : 8;
+    uint64_t mask = bytes == 4 ? UINT32_MAX : UINT64_MAX, old = 0, updated = 0;
+    do {
+        old = load_bits(address, bytes);
+        updated = apply(op, type, old, x & mask, expected & mask) & mask;
+    } while (!replace_bits(self, address, bytes, old, updated));
+    end_atomic(self, address, updated != old);
+    return old;
+}
+
+coop__u64 coop__load(const void *address, coop__u32 bytes, coop_order order, coop_level scope)
+{
+    cpu_thread *self = begin_atomic(address, bytes);
+    TRACE(self, atomic(self, address, bytes, ATOMIC_LOAD, order, scope));
+    end_atomic(self, address, false);
+    return load_bits(address, bytes);
+}
+
+void coop__store(void *address, coop__u32 bytes, coop__u64 x, coop_order order, coop_level scope)
+{
+    cpu_thread *self = begin_atomic(address, bytes);
+    TRACE(self, atomic(self, address, bytes, ATOMIC_STORE, order, scope));
+    update(self, address, COOP__ATOMIC_EXCHANGE, bytes == 4 ? COOP__U32 : COOP__U64, x, 0);
+}
+
+coop__u64 coop__update(void *address, coop__atomic_op op, coop__type type, coop__u64 x, coop__u64 expected,
+                       coop_order order, coop_level scope)
+{
+    uint32_t bytes = type < COOP__I64 ? 4 : 8;
+    cpu_thread *self = begin_atomic(address, bytes);
+    if (self->trace) {
+        bool compares = op == COOP__ATOMIC_CAS; /* one that fails is only a load */
+        if (compares) coop__cpu_checker->atomic(self, address, bytes, ATOMIC_LOAD, order, scope);
+        if (!compares || load_bits(address, bytes) == (bytes == 4 ? (uint32_t)expected : expected))
+            coop__cpu_checker->atomic(self, address, bytes, ATOMIC_UPDATE, order, scope);
+    }
+    return update(self, address, op, type, x, expected);
+}
+
+/* The host needs no fence, since each atomic above is sequentially consistent among workers. */
+void coop__fence(coop_order order, coop_level scope)
+{
+    cpu_thread *self = coop__current;
+    TRACE(self, fence(self, order, scope));
+}
+
+/* A copy lands as late as it may, so that a missing wait shows. */
+void coop__copy_async(void *to, const void *from, coop__u32 bytes)
+{
+    cpu_thread *self = coop__current;
+    if ((bytes != 4 && bytes != 8 && bytes != 16) || ((uintptr_t)to | (uintptr_t)from) & (bytes - 1))
+        coop__raise(self, "misaligned", "an asynchronous copy moves 4, 8 or 16 aligned bytes, not %u from %p to %p",
+                    bytes, from, to);
+    coop__shared_offset(self, to, bytes, "the destination of an asynchronous copy");
+    if (self->copy_count == self->copy_capacity) {
+        uint32_t capacity = 2 * self->copy_capacity + 4;
+        async_copy *copies = realloc(self->copies, capacity * sizeof *copies);
+        if (!copies) {
+            coop__out_of_memory(launch_of(self));
+            return;
+        }
+        self->copies = copies;
+        self->copy_capacity = capacity;
+    }
+    async_copy *copy = &self->copies[self->copy_count++];
+    *copy = (async_copy){to, from, bytes, self->site};
+    TRACE(self, copy(self, copy, false));
+}
+
+void coop__copy_async_wait(void)
+{
+    cpu_thread *self = coop__current;
+    for (const async_copy *copy = self->copies; self->copy_count; copy++, self->copy_count--) {
+        TRACE(self, copy(self, copy, true));
+        memcpy(copy->to, copy->from, copy->bytes);
+    }
+}

@@ -1,0 +1,43 @@
+/*
+ * Meetings record who has made a group's current call. They never synchronize anything: they catch members that
+ * disagree, and explain a hang. The first member to arrive opens a meeting, and the last closes it.
+ *
+ * A group that spans blocks has one meeting in each block, of its threads there, and one wide meeting of those blocks.
+ */
+#ifndef COOP__CPU_MEETING_H
+#define COOP__CPU_MEETING_H
+
+#include "machine.h"
+
+/* `lanes` of the warp whose thread 0 is `first`, or else `count` threads from `first`. */
+typedef struct {
+    coop_index first, count;
+    uint32_t lanes;
+    enum { IN_BLOCK, BY_BLOCK, BY_CLUSTER } numbering; /* the last two count through the whole grid */
+} member_set;
+
+struct cpu_meeting {
+    cpu_meeting *next;
+    member_set members;
+
+    /* What the first to arrive said. */
+    coop__site site;
+    uint64_t detail;
+    bool aligned;
+    coop_index block;
+    uint32_t thread;
+
+    uint32_t missing;
+    uint32_t arrived[MAX_WARPS]; /* lanes by warp; in a wide meeting, a bit for each block from the first */
+};
+
+/* The members that a block holds, as lanes by warp. */
+thread_set coop__members_in(const cpu_launch *launch, const member_set *members, coop_index block_id);
+
+/* Of a set that spans blocks: how many, and the id of each. */
+coop_index coop__member_blocks(const cpu_launch *launch, const member_set *members);
+coop_index coop__member_block(const cpu_launch *launch, const member_set *members, coop_index i);
+
+void coop__free_meetings(cpu_meeting *list);
+
+#endif

@@ -1,0 +1,162 @@
+#include "report.h"
+
+#include "scheduler.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static void record_fault(cpu_thread *self, const void *pc, const char *kind, const char *format, va_list arguments)
+{
+    cpu_launch *launch = launch_of(self);
+    if (!coop__stop_launch(launch, FAULTED)) return;
+    launch->fault = (cpu_fault){COOP_FAULT, kind, {pc, self->site}, self->block->id, self->id, ""};
+    vsnprintf(launch->fault.message, sizeof launch->fault.message, format, arguments);
+}
+
+void coop__raise(cpu_thread *self, const char *kind, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    record_fault(self, NULL, kind, format, arguments);
+    va_end(arguments);
+    coop__abandon(self);
+}
+
+void coop__raise_at(cpu_thread *self, const void *pc, const char *kind, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    record_fault(self, pc, kind, format, arguments);
+    va_end(arguments);
+    coop__abandon(self);
+}
+
+void coop__raise_overflow(cpu_thread *self, const void *pc)
+{
+    coop__raise_at(self, pc, "stack-overflow",
+                   "the thread needs more than its %zu KiB of stack; shrink its arrays or its recursion, or raise "
+                   "COOP_STACK_KB",
+                   launch_of(self)->settings.stack_bytes / 1024);
+}
+
+void coop__out_of_memory(cpu_launch *launch)
+{
+    if (coop__stop_launch(launch, FAULTED)) launch->fault.status = COOP_NO_MEMORY;
+    if (coop__current) coop__abandon(coop__current);
+}
+
+void coop__fault(coop__site site, coop__fault_kind kind, const char *format, coop_index a, coop_index b, coop_index c)
+{
+    static const char *const names[] = {
+        [COOP__BAD_MAPPING] = "bad-mapping",
+        [COOP__NOT_A_MEMBER] = "not-a-member",
+        [COOP__BAD_RANK] = "bad-rank",
+        [COOP__BAD_GROUP] = "bad-group",
+        [COOP__NOT_COOPERATIVE] = "not-cooperative",
+        [COOP__ASSERTION] = "assertion",
+    };
+    cpu_thread *self = coop__current;
+    if (site) self->site = site;
+    coop__raise(self, names[kind], format, a, b, c);
+}
+
+void coop__report(cpu_launch *launch, const char *place, const char *kind, const char *format, ...)
+{
+    char message[sizeof launch->fault.message];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(message, sizeof message, format, arguments);
+    va_end(arguments);
+
+    fprintf(stderr, "%s: error: [%s] %s\n", place, kind, message);
+    if (launch->status) return;
+    launch->status =
+        coop__fail(COOP_FAULT, "kernel %s faulted at %s: [%s] %s", launch->config->kernel->name, place, kind, message);
+}
+
+void coop__note(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    fputs("  ", stderr);
+    vfprintf(stderr, format, arguments);
+    fputc('\n', stderr);
+    va_end(arguments);
+}
+
+void coop__report_fault(cpu_launch *launch)
+{
+    const cpu_fault *fault = &launch->fault;
+    const coop__kernel *kernel = launch->config->kernel;
+    if (fault->status == COOP_NO_MEMORY) {
+        launch->status = coop__fail(COOP_NO_MEMORY, "the CPU back end ran out of memory in kernel %s", kernel->name);
+        return;
+    }
+    source_place place = coop__locate(kernel, fault->origin);
+    coop__report(launch, place.name.text, fault->kind, "%s", fault->message);
+    coop__note("in kernel %s, %s, %s", kernel->name, coop__block_name(launch, fault->block).text,
+               coop__thread_name(launch, fault->thread).text);
+    if (place.caveat) coop__note("%s", place.caveat);
+}
+
+void coop__note_schedule(const cpu_launch *launch)
+{
+    if (launch->settings.seeded)
+        coop__note("COOP_SEED=%llu reproduces this run", (unsigned long long)launch->settings.seed);
+    else if (launch->worker_count == 1)
+        coop__note("this is the default schedule, which every run with COOP_SEED unset repeats");
+    else
+        coop__note("blocks ran on %d host threads; any COOP_SEED makes a run repeatable", launch->worker_count);
+}
+
+phrase coop__phrase(const char *format, ...)
+{
+    phrase result;
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(result.text, sizeof result.text, format, arguments);
+    va_end(arguments);
+    return result;
+}
+
+static phrase position_name(const char *noun, coop_index id, const coop__u32 dims[3])
+{
+    if (dims[1] == 1 && dims[2] == 1) return coop__phrase("%s %lld", noun, id);
+    return coop__phrase("%s (%lld, %lld, %lld)", noun, id % dims[0], id / dims[0] % dims[1], id / dims[0] / dims[1]);
+}
+
+phrase coop__block_name(const cpu_launch *launch, coop_index block)
+{
+    return position_name("block", block, launch->config->grid);
+}
+
+phrase coop__thread_name(const cpu_launch *launch, uint32_t thread)
+{
+    return position_name("thread", thread, launch->config->block);
+}
+
+static bool bit_is_set(const uint32_t *words, uint32_t bit) { return words[bit / 32] >> bit % 32 & 1; }
+
+phrase coop__bit_ranges(const uint32_t *words, uint32_t count, uint32_t first)
+{
+    enum { MAX_RANGES = 6 };
+    phrase list = {""};
+    int ranges = 0;
+    for (uint32_t bit = 0; bit < count * 32; bit++) {
+        if (!bit_is_set(words, bit)) continue;
+        if (ranges == MAX_RANGES) return coop__phrase("%s, ...", list.text);
+        uint32_t start = bit;
+        while (bit + 1 < count * 32 && bit_is_set(words, bit + 1)) bit++;
+        list = coop__phrase("%s%s%u", list.text, ranges++ ? ", " : "", first + start);
+        if (bit > start) list = coop__phrase("%s-%u", list.text, first + bit);
+    }
+    return list;
+}
+
+phrase coop__call_name(coop__site site)
+{
+    if (!site) return coop__phrase("the kernel's entry");
+    return coop__phrase("%s at %s:%d", site->call, site->file, site->line);
+}

@@ -1,0 +1,70 @@
+/* Faults: how a thread raises one, and how it is printed once the workers have stopped. */
+#ifndef COOP__CPU_REPORT_H
+#define COOP__CPU_REPORT_H
+
+#include <coop/launch.h>
+#include <coop/target/cpu/primitives.h>
+
+#include <stdint.h>
+
+struct cpu_launch;
+struct cpu_thread;
+
+#define PRINTF_LIKE(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
+
+/* A short text, returned by value so that it can be an argument of printf. */
+typedef struct {
+    char text[512];
+} phrase;
+
+/* Where something happened: at an instruction, during a library call, or both. Either may be null. */
+typedef struct {
+    const void *pc;
+    coop__site site;
+} code_origin;
+
+typedef struct {
+    coop_status status; /* COOP_FAULT, or why the system could not go on */
+    const char *kind;
+    code_origin origin;
+    coop_index block;
+    uint32_t thread;
+    char message[1024];
+} cpu_fault;
+
+/* Each stops the launch, from one of its threads. */
+PRINTF_LIKE(3) _Noreturn void coop__raise(struct cpu_thread *self, const char *kind, const char *format, ...);
+PRINTF_LIKE(4)
+_Noreturn void coop__raise_at(struct cpu_thread *self, const void *pc, const char *kind, const char *format, ...);
+_Noreturn void coop__raise_overflow(struct cpu_thread *self, const void *pc);
+
+/* Stops the launch, from a thread or a worker. From a thread it does not return. */
+void coop__out_of_memory(struct cpu_launch *launch);
+
+/* Prints a report's first line. The launch's first report also sets its status and coop_error(). */
+PRINTF_LIKE(4)
+void coop__report(struct cpu_launch *launch, const char *place, const char *kind, const char *format, ...);
+/* Prints a further line. */
+PRINTF_LIKE(1) void coop__note(const char *format, ...);
+/* Reports launch->fault. */
+void coop__report_fault(struct cpu_launch *launch);
+/* The last line of a launch's reports: how to get the same run again. */
+void coop__note_schedule(const struct cpu_launch *launch);
+
+PRINTF_LIKE(1) phrase coop__phrase(const char *format, ...);
+/* "block 3", or "block (1, 2, 0)" where there are more axes. The same for a thread. */
+phrase coop__block_name(const struct cpu_launch *launch, coop_index block);
+phrase coop__thread_name(const struct cpu_launch *launch, uint32_t thread);
+/* "0-3, 8": the set bits of `count` words, numbered from `first`. */
+phrase coop__bit_ranges(const uint32_t *words, uint32_t count, uint32_t first);
+/* "coop_sync at file:line". */
+phrase coop__call_name(coop__site site);
+
+/* symbols.c: the user's "file:line" for an origin. Where that is only the nearest known line, `caveat` says why. */
+typedef struct {
+    phrase name;
+    const char *caveat;
+} source_place;
+source_place coop__locate(const coop__kernel *kernel, code_origin origin);
+
+#endif

@@ -1,0 +1,19 @@
+/* The environment variables of the CPU back end. They are read at each launch. */
+#ifndef COOP__CPU_SETTINGS_H
+#define COOP__CPU_SETTINGS_H
+
+#include <coop/host.h>
+
+#include <stdint.h>
+
+typedef struct {
+    bool seeded;
+    uint64_t seed;
+    int workers; /* 0 leaves it to the launch */
+    size_t stack_bytes;
+    double hang_seconds;
+} cpu_settings;
+
+coop_status coop__read_settings(cpu_settings *settings);
+
+#endif

@@ -1,0 +1,122 @@
+/*
+ * Shared memory. Each block has an arena, and a variable gets its place in all of a worker's arenas when a thread first
+ * names it. Gaps between the variables keep an overrun harmless, and let the checker see it.
+ */
+#include "machine.h"
+
+#include <string.h>
+#include <sys/mman.h>
+
+enum { SHARED_ALIGNMENT = 16 };
+
+/* Spare arenas, linked through their first bytes, which no variable uses. */
+static pthread_mutex_t pool_lock = PTHREAD_MUTEX_INITIALIZER;
+static char *pool;
+
+char *coop__take_arena(void)
+{
+    pthread_mutex_lock(&pool_lock);
+    char *arena = pool;
+    if (arena) memcpy((void *)&pool, arena, sizeof pool);
+    pthread_mutex_unlock(&pool_lock);
+    if (arena) return arena;
+    arena = mmap(NULL, SHARED_ARENA_BYTES, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    return arena == MAP_FAILED ? NULL : arena;
+}
+
+void coop__give_arena(char *arena)
+{
+    pthread_mutex_lock(&pool_lock);
+    memcpy(arena, (const void *)&pool, sizeof pool);
+    pool = arena;
+    pthread_mutex_unlock(&pool_lock);
+}
+
+/* Under a seed, a variable may start with values that a careless kernel would believe. */
+static void spoil(cpu_worker *worker, const cpu_block *block, const shared_variable *variable, bool may_be_stale)
+{
+    enum { STALE, ALSO_STALE, ZEROS, SMALL_WORDS, RANDOM_BITS, GARBAGE, STYLES };
+    char *memory = block->shared + variable->offset;
+    uint32_t style = worker->launch->settings.seeded ? next_random(worker) % STYLES : GARBAGE;
+    if (style <= ALSO_STALE && may_be_stale) return;
+    if (style != SMALL_WORDS && style != RANDOM_BITS) {
+        memset(memory, style == ZEROS ? 0 : GARBAGE_BYTE, variable->bytes);
+        return;
+    }
+    for (uint32_t i = 0; i < variable->bytes; i += sizeof(uint32_t)) {
+        uint32_t word = next_random(worker) & (style == SMALL_WORDS ? 3 : UINT32_MAX);
+        memcpy(memory + i, &word, sizeof word);
+    }
+}
+
+void coop__spoil_shared(cpu_worker *worker, cpu_block *block)
+{
+    for (uint32_t i = 0; i < worker->layout.count; i++)
+        spoil(worker, block, &worker->layout.variables[i], block->shared_was_used);
+    block->shared_was_used = true;
+}
+
+void coop__begin_layout(cpu_worker *worker)
+{
+    enum { FIRST_OFFSET = 64 * 1024 }; /* room for negative indices */
+    shared_layout *layout = &worker->layout;
+    layout->bytes = worker->launch->config->shared_bytes;
+    layout->variables[0] = (shared_variable){NULL, FIRST_OFFSET, (uint32_t)layout->bytes};
+    layout->count = 1;
+}
+
+static void spoil_in_all(cpu_worker *worker, cpu_cluster *clusters, const shared_variable *variable)
+{
+    for (cpu_cluster *cluster = clusters; cluster; cluster = cluster->next)
+        for (uint32_t b = 0; b < worker->launch->cluster_blocks; b++)
+            spoil(worker, &cluster->blocks[b], variable, false);
+}
+
+__attribute__((noinline)) static uint32_t add_variable(cpu_thread *self, const coop__shared_site *site)
+{
+    cpu_worker *worker = self->worker;
+    shared_layout *layout = &worker->layout;
+    if (site->bytes > MAX_SHARED_BYTES - layout->bytes || layout->count == MAX_SHARED_VARIABLES) {
+        worker->fault_site = (coop__source){site->file, site->line, "COOP_SHARED"};
+        if (!site->is_scratch) self->site = &worker->fault_site;
+        coop__raise(self, "out-of-bounds",
+                    "`%s` needs %llu bytes of shared memory after %zu in %u variables, but a block has at most %d "
+                    "bytes and %d variables",
+                    site->name, site->bytes, layout->bytes, layout->count - 1, MAX_SHARED_BYTES,
+                    MAX_SHARED_VARIABLES - 1);
+    }
+    const shared_variable *last = &layout->variables[layout->count - 1];
+    /* An odd multiple of the alignment, which is all that a GPU promises. */
+    uint32_t offset = ((last->offset + last->bytes + SHARED_GAP_BYTES) / SHARED_ALIGNMENT | 1) * SHARED_ALIGNMENT;
+    shared_variable *variable = &layout->variables[layout->count++];
+    *variable = (shared_variable){site, offset, (uint32_t)site->bytes};
+    layout->bytes += site->bytes;
+    spoil_in_all(worker, worker->clusters, variable);
+    spoil_in_all(worker, worker->spare_clusters, variable);
+    return offset;
+}
+
+void *coop__shared(const coop__shared_site *site)
+{
+    cpu_thread *self = coop__current;
+    const shared_layout *layout = &self->worker->layout;
+    for (uint32_t i = 1; i < layout->count; i++)
+        if (layout->variables[i].site == site) return self->block->shared + layout->variables[i].offset;
+    return self->block->shared + add_variable(self, site);
+}
+
+void *coop__dynamic_shared(void)
+{
+    const cpu_thread *self = coop__current;
+    return self->block->shared + self->worker->layout.variables[0].offset;
+}
+
+coop__u32 coop__dynamic_shared_bytes(void) { return coop__current->worker->layout.variables[0].bytes; }
+
+uint32_t coop__shared_offset(cpu_thread *self, const void *address, size_t bytes, const char *what)
+{
+    uintptr_t offset = (uintptr_t)address - (uintptr_t)self->block->shared;
+    if (offset > SHARED_ARENA_BYTES - bytes)
+        coop__raise(self, "out-of-bounds", "%s, %p, is not in this block's shared memory", what, address);
+    return (uint32_t)offset;
+}

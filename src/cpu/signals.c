@@ -1,0 +1,121 @@
+/*
+ * Turns a kernel's crash into a fault. The handlers are in place only while some launch runs, and they pass on every
+ * signal that no kernel raised.
+ */
+#include "machine.h"
+
+#include <signal.h>
+#include <stdlib.h>
+#include <ucontext.h>
+
+static const int signals[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP};
+
+enum { SIGNALS = sizeof signals / sizeof *signals, HANDLER_STACK_BYTES = 96 * 1024 };
+
+struct signal_scope {
+    stack_t previous;
+    char stack[HANDLER_STACK_BYTES]; /* an overflow leaves none for the handler */
+};
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static int scopes;
+static struct sigaction programs_own[SIGNALS];
+
+static void pass_on(int signal, siginfo_t *info, void *context)
+{
+    int i = 0;
+    while (i < SIGNALS - 1 && signals[i] != signal) i++;
+    struct sigaction own = programs_own[i];
+    if (own.sa_handler == SIG_IGN && info->si_code <= 0) return;
+    if (own.sa_handler == SIG_DFL || own.sa_handler == SIG_IGN) {
+        sigaction(signal, &(struct sigaction){.sa_handler = SIG_DFL}, NULL);
+        raise(signal);
+        return;
+    }
+    if (!(own.sa_flags & SA_NODEFER)) sigaddset(&own.sa_mask, signal);
+    pthread_sigmask(SIG_BLOCK, &own.sa_mask, NULL);
+    if ((unsigned)own.sa_flags & SA_RESETHAND) programs_own[i] = (struct sigaction){.sa_handler = SIG_DFL};
+    if (own.sa_flags & SA_SIGINFO)
+        own.sa_sigaction(signal, info, context);
+    else
+        own.sa_handler(signal);
+}
+
+typedef struct {
+    uintptr_t pc, sp; /* 0 on a processor that is not known here */
+} crash_registers;
+
+static crash_registers registers_of(const ucontext_t *context)
+{
+#if defined(__x86_64__)
+    return (crash_registers){(uintptr_t)context->uc_mcontext.gregs[REG_RIP],
+                             (uintptr_t)context->uc_mcontext.gregs[REG_RSP]};
+#elif defined(__aarch64__)
+    return (crash_registers){context->uc_mcontext.pc, context->uc_mcontext.sp};
+#else
+    (void)context;
+    return (crash_registers){0, 0};
+#endif
+}
+
+static bool is_overflow(const cpu_thread *self, uintptr_t address, uintptr_t sp)
+{
+    enum { REACH = 64 * 1024 }; /* how far below the stack pointer a frame's first access may lie */
+    uintptr_t low = (uintptr_t)self->fiber->low;
+    if (sp && sp < low) return true;
+    return address < low && low - address <= REACH && (!sp || sp - address <= REACH);
+}
+
+/* It leaves by switching fibers, which is why SA_NODEFER keeps the signal unblocked. */
+static void handle(int signal, siginfo_t *info, void *context)
+{
+    cpu_thread *self = coop__current;
+    if (!self || info->si_code <= 0) { /* not in a kernel, or sent by someone */
+        pass_on(signal, info, context);
+        return;
+    }
+    crash_registers registers = registers_of(context);
+    const void *pc = (const void *)registers.pc; /* NOLINT(performance-no-int-to-ptr) */
+    if (signal == SIGFPE)
+        coop__raise_at(self, pc, "assertion", "an integer division by zero, or one that overflows, trapped");
+    if (signal == SIGILL || signal == SIGTRAP) coop__raise_at(self, pc, "assertion", "the kernel trapped");
+    if (is_overflow(self, (uintptr_t)info->si_addr, registers.sp)) coop__raise_overflow(self, pc);
+    if (info->si_code == SI_KERNEL) /* the processor gave no address */
+        coop__raise_at(self, pc, "out-of-bounds",
+                       "the kernel used a wild pointer, or a misaligned one for a vector; coopcc --check tells more");
+    coop__raise_at(self, pc, signal == SIGBUS && info->si_code == BUS_ADRALN ? "misaligned" : "out-of-bounds",
+                   "the kernel used the address %#llx, which it may not; coopcc --check tells more",
+                   (unsigned long long)(uintptr_t)info->si_addr);
+}
+
+signal_scope *coop__catch_signals(void)
+{
+    signal_scope *scope = malloc(sizeof *scope);
+    if (!scope) return NULL;
+    if (sigaltstack(&(stack_t){.ss_sp = scope->stack, .ss_size = sizeof scope->stack}, &scope->previous))
+        scope->previous = (stack_t){.ss_flags = SS_DISABLE};
+
+    struct sigaction action = {.sa_sigaction = handle, .sa_flags = SA_SIGINFO | SA_ONSTACK | SA_NODEFER};
+    pthread_mutex_lock(&lock);
+    if (scopes++ == 0)
+        for (int i = 0; i < SIGNALS; i++) sigaction(signals[i], &action, &programs_own[i]);
+    pthread_mutex_unlock(&lock);
+    return scope;
+}
+
+static void restore(int i)
+{
+    struct sigaction found;
+    sigaction(signals[i], &programs_own[i], &found);
+    if (found.sa_sigaction != handle) sigaction(signals[i], &found, NULL); /* the program set it meanwhile */
+}
+
+void coop__release_signals(signal_scope *scope)
+{
+    pthread_mutex_lock(&lock);
+    if (--scopes == 0)
+        for (int i = 0; i < SIGNALS; i++) restore(i);
+    pthread_mutex_unlock(&lock);
+    sigaltstack(&scope->previous, NULL);
+    free(scope);
+}

@@ -1,0 +1,118 @@
+/* From an instruction to the user's source line, by way of addr2line. */
+#include "report.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <link.h>
+#include <spawn.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+typedef struct {
+    uintptr_t pc;
+    phrase path, address; /* as addr2line wants them */
+} code_object;
+
+static int match_object(struct dl_phdr_info *info, size_t size, void *data)
+{
+    (void)size;
+    code_object *object = data;
+    uintptr_t address = object->pc - info->dlpi_addr;
+    for (int i = 0; i < info->dlpi_phnum; i++) {
+        const ElfW(Phdr) *segment = &info->dlpi_phdr[i];
+        if (segment->p_type != PT_LOAD || address - segment->p_vaddr >= segment->p_memsz) continue;
+        object->path =
+            *info->dlpi_name ? coop__phrase("%s", info->dlpi_name) : coop__phrase("/proc/%ld/exe", (long)getpid());
+        object->address = coop__phrase("%#llx", (unsigned long long)address);
+        return 1;
+    }
+    return 0;
+}
+
+/* Its output is one "file:line" for each inlined frame, innermost first. Null if no such program starts. */
+static FILE *start_addr2line(code_object *object, pid_t *child)
+{
+    static const char *const programs[] = {"addr2line", "llvm-addr2line"};
+    int ends[2];
+    if (pipe2(ends, O_CLOEXEC)) return NULL;
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    posix_spawn_file_actions_adddup2(&actions, ends[1], STDOUT_FILENO);
+    posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, "/dev/null", O_WRONLY, 0);
+    bool started = false;
+    for (size_t i = 0; i < sizeof programs / sizeof *programs && !started; i++) {
+        char *arguments[] = {(char *)programs[i], "-i", "-e", object->path.text, object->address.text, NULL};
+        started = posix_spawnp(child, programs[i], &actions, NULL, arguments, environ) == 0;
+    }
+    posix_spawn_file_actions_destroy(&actions);
+    close(ends[1]);
+    FILE *output = started ? fdopen(ends[0], "r") : NULL;
+    if (!output) close(ends[0]);
+    return output;
+}
+
+/* Whether a file is coop's or the C library's. */
+static bool is_library_file(const char *path)
+{
+    size_t source_folder = sizeof __FILE__ - sizeof "pu/symbols.c"; /* what cpu/ and check/ have in common */
+    return strstr(path, "include/coop/") || strncmp(path, "/usr/include/", strlen("/usr/include/")) == 0
+           || strncmp(path, __FILE__, source_folder) == 0;
+}
+
+/* Debug information has whole paths. The kernel's own file gets the name that the compiler's messages gave it. */
+static const char *as_compiled(const coop__kernel *kernel, const char *path)
+{
+    size_t length = strlen(path), given = strlen(kernel->file);
+    bool same = length > given && path[length - given - 1] == '/' && strcmp(path + length - given, kernel->file) == 0;
+    return same ? kernel->file : path;
+}
+
+typedef enum { IN_USER_CODE, IN_LIBRARY, NO_LINES, NO_TOOL } lookup;
+
+static lookup read_frames(FILE *frames, const coop__kernel *kernel, phrase *place)
+{
+    lookup result = NO_LINES;
+    char frame[4096];
+    while (fgets(frame, sizeof frame, frames)) {
+        char *colon = strrchr(frame, ':');
+        long line = colon ? strtol(colon + 1, NULL, 10) : 0;
+        if (result == IN_USER_CODE || line <= 0) continue;
+        *colon = '\0';
+        result = is_library_file(frame) ? IN_LIBRARY : IN_USER_CODE;
+        if (result == IN_USER_CODE) *place = coop__phrase("%s:%ld", as_compiled(kernel, frame), line);
+    }
+    return result;
+}
+
+static lookup look_up(const coop__kernel *kernel, const void *pc, phrase *place)
+{
+    code_object object = {.pc = (uintptr_t)pc}, home = {.pc = (uintptr_t)kernel->thread};
+    if (!dl_iterate_phdr(match_object, &object) || !dl_iterate_phdr(match_object, &home)
+        || strcmp(object.path.text, home.path.text) != 0)
+        return NO_LINES;
+    pid_t child = 0;
+    FILE *frames = start_addr2line(&object, &child);
+    if (!frames) return NO_TOOL;
+    lookup result = read_frames(frames, kernel, place);
+    fclose(frames);
+    while (waitpid(child, NULL, 0) < 0 && errno == EINTR) continue;
+    return result;
+}
+
+source_place coop__locate(const coop__kernel *kernel, code_origin origin)
+{
+    coop__site site = origin.site;
+    source_place place = {coop__phrase("%s:%d", site ? site->file : kernel->file, site ? site->line : kernel->line),
+                          NULL};
+    lookup result = origin.pc ? look_up(kernel, origin.pc, &place.name) : IN_LIBRARY;
+    if (result == NO_TOOL)
+        place.caveat = "the line given is the thread's last coop call, or its kernel: install addr2line (binutils) "
+                       "for the exact one";
+    if (result == NO_LINES)
+        place.caveat = "the line given is the thread's last coop call, or its kernel: the instruction has no line "
+                       "information (-g gives it, and stripping removes it)";
+    return place;
+}
