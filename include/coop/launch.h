@@ -34,6 +34,7 @@ typedef struct {
     bool cooperative;
     bool checked; /* compiled for the checker */
     int parameters;
+    const unsigned *parameter_bytes; /* the size of each */
     /* Runs one thread on the CPU. `arguments[i]` points to the value of parameter i. */
     void (*thread)(const void *const *arguments, void *workspace);
     coop__module *module; /* null where the file was built for the CPU alone */

@@ -25,9 +25,9 @@ __attribute__((format(printf, 2, 3))) static coop_status refuse(const coop__kern
 typedef struct {
     const char *name;
     const coop_index *shape, *given, *limits;
-} extent;
+} extent_request;
 
-static coop_status resolve_axis(const coop__kernel *kernel, const extent *extent, int axis, coop__u32 *resolved)
+static coop_status resolve_axis(const coop__kernel *kernel, const extent_request *extent, int axis, coop__u32 *resolved)
 {
     coop_index fixed = extent->shape[axis], size = extent->given[axis];
     const char *name = extent->name;
@@ -52,7 +52,8 @@ static coop_status resolve_axis(const coop__kernel *kernel, const extent *extent
     return COOP_OK;
 }
 
-static coop_status resolve_axes(const coop__kernel *kernel, extent extent, int first_axis, coop__u32 resolved[3])
+static coop_status resolve_axes(const coop__kernel *kernel, extent_request extent, int first_axis,
+                                coop__u32 resolved[3])
 {
     coop_status status = COOP_OK;
     for (int axis = first_axis; axis < 3 && !status; axis++) {
@@ -128,9 +129,9 @@ static coop_status resolve(const coop__backend *backend, const coop_config *conf
                            coop__resolved_launch *launch)
 {
     const coop__kernel *kernel = launch->kernel;
-    extent grid = {"grid", kernel->grid, config->grid, grid_limits};
-    extent block = {"block", kernel->block, config->block, block_limits};
-    extent cluster = {"cluster", kernel->cluster, config->cluster, cluster_limits};
+    extent_request grid = {"grid", kernel->grid, config->grid, grid_limits};
+    extent_request block = {"block", kernel->block, config->block, block_limits};
+    extent_request cluster = {"cluster", kernel->cluster, config->cluster, cluster_limits};
     coop__limits limits = {0};
 
     coop_status status = resolve_axes(kernel, grid, fit ? 1 : 0, launch->grid);

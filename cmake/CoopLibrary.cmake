@@ -1,0 +1,70 @@
+# libcoop, static and shared, and the single-file header.
+
+# How all code in the libraries is compiled.
+function(coop_use_library_settings target)
+    set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)
+    target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src)
+    target_compile_definitions(${target} PRIVATE _GNU_SOURCE COOP__LIBRARY)
+endfunction()
+
+# coop_add_library_kernels(name files...)
+#
+# Compiles the files through coopcc into libcoop, for both back ends, and again with --check into libcoop_check.
+# A checked program links both, so the second copy must give its symbols other names, under COOP__CHECKED.
+function(coop_add_library_kernels name)
+    add_library(coop_${name} OBJECT)
+    coop_use_library_settings(coop_${name})
+    coop__compile_with_coopcc(coop_${name} ${ARGN})
+    target_sources(coop PRIVATE $<TARGET_OBJECTS:coop_${name}>)
+    target_sources(coop_shared PRIVATE $<TARGET_OBJECTS:coop_${name}>)
+
+    if(NOT COOP_SANITIZE)
+        add_library(coop_${name}_checked OBJECT)
+        coop_use_library_settings(coop_${name}_checked)
+        coop__compile_with_coopcc(coop_${name}_checked ${ARGN} CHECK)
+        target_sources(coop_check PRIVATE $<TARGET_OBJECTS:coop_${name}_checked>)
+    endif()
+endfunction()
+
+# The folders of src/ add their plain C to this.
+add_library(coop_objects OBJECT)
+coop_use_library_settings(coop_objects)
+
+add_library(coop STATIC $<TARGET_OBJECTS:coop_objects>)
+add_library(coop_shared SHARED $<TARGET_OBJECTS:coop_objects>)
+set(coop_system_libraries -pthread ${CMAKE_DL_LIBS} m)
+target_link_libraries(coop INTERFACE ${coop_system_libraries})
+target_link_libraries(coop_shared PRIVATE ${coop_system_libraries} INTERFACE m)
+# Worker threads and the CUDA driver keep pointers to its code, so it is never unloaded.
+target_link_options(coop_shared PRIVATE LINKER:-z,nodelete)
+set_target_properties(coop_shared PROPERTIES OUTPUT_NAME coop EXPORT_NAME shared
+    VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+
+foreach(folder runtime cuda cpu check algorithms)
+    if(EXISTS ${PROJECT_SOURCE_DIR}/src/${folder}/CMakeLists.txt)
+        add_subdirectory(src/${folder})
+    endif()
+endforeach()
+
+add_library(coop::coop ALIAS coop)
+add_library(coop::shared ALIAS coop_shared)
+set(coop_libraries coop coop_shared)
+if(TARGET coop_check)
+    add_library(coop::check ALIAS coop_check)
+    set_target_properties(coop_check PROPERTIES EXPORT_NAME check)
+    list(APPEND coop_libraries coop_check)
+endif()
+foreach(library IN LISTS coop_libraries)
+    set_target_properties(${library} PROPERTIES
+        ARCHIVE_OUTPUT_DIRECTORY "$<1:${PROJECT_BINARY_DIR}/lib>" LIBRARY_OUTPUT_DIRECTORY "$<1:${PROJECT_BINARY_DIR}/lib>")
+    target_include_directories(${library} INTERFACE
+        $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:include>)
+endforeach()
+
+set(coop_single_header ${PROJECT_BINARY_DIR}/share/coop/coop.h)
+file(GLOB_RECURSE coop_headers CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/include/*.h)
+add_custom_command(OUTPUT ${coop_single_header}
+    COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR}/include/coop/coop.h -DOUTPUT=${coop_single_header}
+            -DVERSION=${PROJECT_VERSION} -P ${CMAKE_CURRENT_LIST_DIR}/SingleHeader.cmake
+    DEPENDS ${coop_headers} ${CMAKE_CURRENT_LIST_DIR}/SingleHeader.cmake VERBATIM)
+add_custom_target(coop_single_header ALL DEPENDS ${coop_single_header})

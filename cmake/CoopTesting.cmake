@@ -1,0 +1,49 @@
+# What tests/ and examples/ share.
+enable_testing()
+add_custom_target(tests)
+add_dependencies(tests coopcc ${coop_libraries} coop_single_header)
+
+coop__resolve_gpu_compiler(coop_gpu_compiler ${COOP_GPU_COMPILER})
+
+# coop_add_program(target files... [coop_add_kernels' options])
+function(coop_add_program target)
+    add_executable(${target})
+    coop_add_kernels(${target} ${ARGN})
+endfunction()
+
+# coop_add_test(name command...). A command that exits with 77 was skipped.
+function(coop_add_test name)
+    add_test(NAME ${name} COMMAND ${ARGN})
+    set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600)
+endfunction()
+
+# A test that cannot be built here still shows, as skipped.
+function(coop_skip_test name reason)
+    coop_add_test(${name} sh -c "echo \"skipped: $0\" && exit 77" "${reason}")
+endfunction()
+
+# coop_add_backend_tests(name target arguments...) adds name.cpu and name.cuda.
+function(coop_add_backend_tests name target)
+    coop_add_test(${name}.cpu ${target} ${ARGN})
+    set_tests_properties(${name}.cpu PROPERTIES ENVIRONMENT COOP_BACKEND=cpu)
+    if(COOP_CHECK OR coop_gpu_compiler STREQUAL "none")
+        coop_skip_test(${name}.cuda "this build has no GPU code")
+    else()
+        coop_add_test(${name}.cuda on_gpu $<TARGET_FILE:${target}> ${ARGN})
+    endif()
+endfunction()
+
+# Has the target `tests` build every program and library of these folders and those below.
+function(coop_build_for_tests)
+    foreach(folder IN LISTS ARGN)
+        get_directory_property(targets DIRECTORY ${folder} BUILDSYSTEM_TARGETS)
+        foreach(target IN LISTS targets)
+            get_target_property(type ${target} TYPE)
+            if(NOT type MATCHES "UTILITY|INTERFACE")
+                add_dependencies(tests ${target})
+            endif()
+        endforeach()
+        get_directory_property(below DIRECTORY ${folder} SUBDIRECTORIES)
+        coop_build_for_tests(${below})
+    endforeach()
+endfunction()

@@ -1,0 +1,51 @@
+# cmake -DROOT=coop.h -DOUTPUT=file -DVERSION=x.y.z -P SingleHeader.cmake
+# Joins a header and all that it includes in quotes into one file.
+cmake_minimum_required(VERSION 3.20)
+
+function(count_matches result pattern text)
+    string(REGEX MATCHALL "${pattern}" matches "${text}")
+    list(LENGTH matches count)
+    set(${result} ${count} PARENT_SCOPE)
+endfunction()
+
+# Sets `joined` to the file's text with its includes expanded. `seen` lists the headers that are surely in by now. One
+# that came in under a condition may not be, so it is written again where it is next needed, and its guard decides.
+function(join path)
+    file(READ "${path}" rest)
+    get_filename_component(folder "${path}" DIRECTORY)
+    count_matches(guards "\n#ifndef COOP__[A-Z0-9_]+_H\n" "\n${rest}")
+    if(guards)
+        list(APPEND seen "${path}")
+    endif()
+
+    set(text "")
+    set(depth 0)
+    while(rest MATCHES "\n#include \"([^\"]+)\"[^\n]*")
+        set(directive "${CMAKE_MATCH_0}")
+        get_filename_component(included "${CMAKE_MATCH_1}" ABSOLUTE BASE_DIR "${folder}")
+        string(FIND "${rest}" "${directive}" start)
+        string(LENGTH "${directive}" length)
+        math(EXPR end "${start} + ${length}")
+        string(SUBSTRING "${rest}" 0 ${start} before)
+        string(SUBSTRING "${rest}" ${end} -1 rest)
+        string(APPEND text "${before}")
+
+        count_matches(opened "\n#if" "\n${before}")
+        count_matches(closed "\n#endif" "${before}")
+        math(EXPR depth "${depth} + ${opened} - ${closed}")
+        if(NOT included IN_LIST seen)
+            set(seen_before "${seen}")
+            join("${included}")
+            string(APPEND text "\n${joined}")
+            if(depth GREATER guards)
+                set(seen "${seen_before}")
+            endif()
+        endif()
+    endwhile()
+    set(joined "${text}${rest}" PARENT_SCOPE)
+    set(seen "${seen}" PARENT_SCOPE)
+endfunction()
+
+set(seen "")
+join("${ROOT}")
+file(WRITE "${OUTPUT}" "/* coop ${VERSION} in one file, for NVRTC. Generated from include/coop/. */\n${joined}")

@@ -1,0 +1,13 @@
+set(word_count_arguments ${PROJECT_SOURCE_DIR}/README.md)
+
+set(commands "")
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+foreach(source IN LISTS sources)
+    get_filename_component(name ${source} NAME_WE)
+    coop_add_program(example_${name} ${source})
+    set_target_properties(example_${name} PROPERTIES OUTPUT_NAME ${name})
+    coop_add_backend_tests(example_${name} example_${name} ${${name}_arguments})
+    list(APPEND commands COMMAND ${CMAKE_COMMAND} -E echo "== ${name}" COMMAND example_${name} ${${name}_arguments})
+endforeach()
+
+add_custom_target(run ${commands} VERBATIM)

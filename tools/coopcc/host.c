@@ -1,0 +1,102 @@
+#include "host.h"
+#include "dependencies.h"
+#include "process.h"
+#include "tools.h"
+
+#include <string.h>
+
+/*
+ * The checker borrows ThreadSanitizer's instrumentation, and supplies the hooks itself. The other flags keep every
+ * access traced, and keep code from different lines apart so that a report names the right one.
+ */
+static void add_checker_flags(list *command, bool is_clang)
+{
+    ADD(command, "-g", "-fsanitize=thread", "-fno-builtin", "-fno-optimize-sibling-calls", "-fno-lto");
+    if (is_clang) {
+        ADD(command, "-gdwarf-4", "-fno-sanitize-thread-func-entry-exit", "-fno-vectorize", "-fno-slp-vectorize");
+        ADD(command, "-mllvm", "-tsan-instrument-read-before-write", "-mllvm", "-enable-tail-merge=0");
+        ADD(command, "-mllvm", "-simplifycfg-sink-common=0", "-mllvm", "-simplifycfg-hoist-common=0");
+    } else {
+        ADD(command, "-fno-tree-vectorize", "-fno-ipa-icf", "-fno-tree-tail-merge", "-fno-crossjumping");
+        ADD(command, "-Wno-tsan", "--param=tsan-instrument-func-entry-exit=0");
+    }
+}
+
+static list begin_command(const options *o)
+{
+    list command = {0};
+    ADD(&command, host_compiler(o), o->chose_optimization ? NULL : "-O2");
+    return command;
+}
+
+static void add_coop_headers(const options *o, list *command)
+{
+    ADD(command, "-I", installed("include"), o->check ? "-DCOOP__CHECKED" : NULL);
+}
+
+/* The GPU code goes before the user's own -include files, which may include coop.h. */
+static list source_command(const options *o, const source_file *source, const char *gpu_header)
+{
+    list command = begin_command(o);
+    if (gpu_header) ADD(&command, "-include", gpu_header);
+    if (source->is_c) {
+        ADD(&command, "-fstack-clash-protection"); /* so that a large array cannot jump over a fiber's guard page */
+        if (host_compiler_is_clang(o)) ADD(&command, "-Xclang", "-no-enable-noundef-analysis");
+    }
+    add_list(&command, o->common);
+    add_list(&command, o->compile_only);
+    add_list(&command, o->preprocessor);
+    add_coop_headers(o, &command);
+    if (o->check && source->is_c) add_checker_flags(&command, host_compiler_is_clang(o));
+    if (source->language) ADD(&command, "-x", source->language);
+    ADD(&command, source->path);
+    return command;
+}
+
+void defer_to_host(const options *o)
+{
+    list command = begin_command(o);
+    add_list(&command, o->cc_arguments);
+    if (o->source_count) add_coop_headers(o, &command);
+    become(command);
+}
+
+bool has_kernels(const options *o, const source_file *source)
+{
+    const char *preprocessed = temporary("source.i");
+    list command = source_command(o, source, NULL);
+    ADD(&command, "-E", "-w", "-DCOOP__MODULE=coop__a_kernel_is_here", "-o", preprocessed);
+    run_or_exit(command);
+    return strstr(read_file(preprocessed, NULL), "coop__a_kernel_is_here") != NULL;
+}
+
+void check_host_syntax(const options *o, const source_file *source)
+{
+    list command = source_command(o, source, NULL);
+    ADD(&command, "-fsyntax-only", "-w");
+    run_or_exit(command);
+}
+
+void compile_for_host(const options *o, const source_file *source, const char *gpu_header, const char *output,
+                      list *dependency_files)
+{
+    list command = source_command(o, source, gpu_header);
+    request_dependencies(o, &command, dependency_files);
+    ADD(&command, o->last_stage == ASSEMBLY ? "-S" : "-c", "-o", output);
+    run_or_exit(command);
+}
+
+/* The static library, so that the program runs on machines without coop. */
+void link_program(const options *o)
+{
+    list command = begin_command(o);
+    add_list(&command, o->common);
+    add_list(&command, o->linker);
+    if (o->output) ADD(&command, "-o", o->output);
+    if (!o->partial_link) {
+        const char *checker = o->check ? installed("lib/libcoop_check.a") : NULL;
+        ADD(&command, "-Wl,--start-group", checker, installed("lib/libcoop.a"), "-Wl,--end-group");
+        ADD(&command, "-pthread", "-ldl", "-lm");
+    }
+    run_or_exit(command);
+}

@@ -1,0 +1,115 @@
+/* coopcc compiles each C file that has kernels for the GPU, and then for the host with that GPU code inside. */
+#include "dependencies.h"
+#include "embed.h"
+#include "host.h"
+#include "process.h"
+#include "response.h"
+#include "tools.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+static void copy_file(const char *from, const char *to)
+{
+    size_t bytes = 0;
+    const char *text = read_file(from, &bytes);
+    write_file(to, text, bytes);
+}
+
+/* The linker is given objects, so it would not notice that its output is a source. */
+static void check_source(const options *o, const source_file *source)
+{
+    struct stat input, output;
+    if (stat(source->path, &input) != 0) fail("cannot read %s: %s", source->path, strerror(errno));
+    if (o->output && S_ISREG(input.st_mode) && stat(o->output, &output) == 0 && input.st_dev == output.st_dev
+        && input.st_ino == output.st_ino) {
+        fail("the output, %s, is also a source", o->output);
+    }
+}
+
+/* Several passes read a source, and standard input can be read only once. */
+static void save_standard_input(source_file *source)
+{
+    size_t bytes = 0;
+    const char *text = read_file("-", &bytes);
+    source->path = temporary("stdin");
+    write_file(source->path, text, bytes);
+}
+
+static void exit_on_errors(const options *o, const source_file *source, const gpu_code *code)
+{
+    if (!code->errors) return;
+    if (o->last_stage != PTX) check_host_syntax(o, source); /* a plain mistake is best told by the user's compiler */
+    fputs(code->errors, stderr);
+    exit(EXIT_FAILURE);
+}
+
+static void emit_ptx(const options *o, const source_file *source, const char *output, list *dependency_files)
+{
+    if (!source->is_c) fail("--emit-ptx takes C sources, and %s is not one", source->name);
+    if (find_gpu_compiler(o).kind == NO_GPU_COMPILER) fail("--emit-ptx needs a GPU compiler");
+    gpu_code code = compile_for_gpu(o, source, dependency_files);
+    exit_on_errors(o, source, &code);
+    copy_file(code.images[0].ptx, output);
+}
+
+/* A header that holds the source's GPU code, or null where it gets none. */
+static const char *gpu_header_for(const options *o, const source_file *source, list *dependency_files)
+{
+    bool cpu_only = o->check || (o->gpu_compiler && equal(o->gpu_compiler, "none"));
+    if (cpu_only || !source->is_c || !has_kernels(o, source)) return NULL;
+    if (find_gpu_compiler(o).kind == NO_GPU_COMPILER) return NULL;
+
+    gpu_code code = compile_for_gpu(o, source, dependency_files);
+    if (!code.errors) assemble_for_gpu(o, &code);
+    exit_on_errors(o, source, &code);
+    return embed_gpu_code(&code);
+}
+
+static const char *output_for(const options *o, const source_file *source)
+{
+    static const char *const suffixes[] = {[LINK] = ".o", [OBJECT] = ".o", [ASSEMBLY] = ".s", [PTX] = ".ptx"};
+    const char *name = with_suffix(base_name(source->name), suffixes[o->last_stage]);
+    if (o->last_stage == LINK) return temporary(name);
+    if (o->output) return o->output;
+    return format("./%s", name);
+}
+
+static void compile(options *o, const source_file *source)
+{
+    list dependency_files = {0};
+    const char *output = output_for(o, source);
+    if (o->last_stage == PTX) {
+        emit_ptx(o, source, output, &dependency_files);
+    } else {
+        compile_for_host(o, source, gpu_header_for(o, source, &dependency_files), output, &dependency_files);
+    }
+    write_dependencies(o, source, dependency_files);
+    o->linker.items[source->link_position] = output;
+}
+
+int main(int argc, char **argv)
+{
+    if (getenv(INSIDE_COOPCC))
+        fail("coopcc was started by coopcc; name a real C compiler with --host-compiler or COOP_CC");
+    list arguments = {0};
+    add_array(&arguments, (const char *const *)argv + 1, (size_t)argc - 1);
+    options o = parse_options(expand_response_files(arguments));
+
+    bool has_input = o.source_count || (o.last_stage == LINK && o.has_linker_input);
+    if (o.last_stage == PREPROCESS || (!has_input && o.last_stage == LINK && o.cc_arguments.count)) defer_to_host(&o);
+    if (!has_input) fail("there is no source file to compile; see coopcc --help");
+
+    for (size_t i = 0; i < o.source_count; i++) {
+        if (equal(o.sources[i].path, "-")) save_standard_input(&o.sources[i]);
+        check_source(&o, &o.sources[i]);
+    }
+    /* A wrong name is an error even where no file has kernels. */
+    if (o.gpu_compiler && !o.check) find_gpu_compiler(&o);
+
+    for (size_t i = 0; i < o.source_count; i++) compile(&o, &o.sources[i]);
+    if (o.last_stage == LINK) link_program(&o);
+    return EXIT_SUCCESS;
+}

@@ -1,0 +1,270 @@
+#include "options.h"
+#include "dependencies.h"
+#include "process.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static const char help[] =
+    "usage: coopcc [option...] file...\n"
+    "\n"
+    "Compiles C files that hold coop kernels, for the GPU and for the CPU, and links them with\n"
+    "the coop library. Options other than these are the host compiler's, as for cc.\n"
+    "\n"
+    "  --check               build for the CPU alone, with the race and memory checker\n"
+    "  --gpu-compiler=NAME   clang, nvcc, none, or the path of a clang or an nvcc\n"
+    "                        (default: clang 19 or later, else nvcc, else none)\n"
+    "  --gpu-arch=LIST       some of 75,80,86,87,89,90 (default: 75,80,90); newer GPUs load these too\n"
+    "  --ptxas=NAME          the assembler that adds machine code to the PTX, or none\n"
+    "                        (default: ptxas, if there is one)\n"
+    "  --host-compiler=NAME  a gcc or a clang (default: $COOP_CC, else cc)\n"
+    "  --launcher NAME       the host compiler too, for use as CMake's C_COMPILER_LAUNCHER\n"
+    "  --emit-ptx            write only the PTX, for one architecture (default: 75)\n"
+    "  -v                    print each command\n"
+    "  --help, --version\n"
+    "\n"
+    "Host code gets -O2 unless -O or -g is given. GPU code is always optimized.\n"
+    "When the program runs, COOP_BACKEND=cpu or cuda picks the back end.\n";
+
+/* These take a value, joined or as the next argument. */
+static const char *const preprocessor_flags[] = {"-D",       "-U",      "-I",         "-include", "-imacros",
+                                                 "-isystem", "-iquote", "-idirafter", NULL};
+
+static const char *const common_pairs[] = {"--param",  "--sysroot", "-B",       "-target", "-specs",
+                                           "-wrapper", "-dumpbase", "-dumpdir", NULL};
+static const char *const compile_pairs[] = {
+    "-Xclang",   "-mllvm",   "-Xassembler",  "-Xpreprocessor",     "-include-pch",
+    "-isysroot", "-iprefix", "-iwithprefix", "-iwithprefixbefore", "-MJ",
+    NULL};
+static const char *const linker_pairs[] = {"-l", "-L", "-Xlinker", "-T", "-u", "-z", "-e", NULL};
+
+static const char *const compile_flags[] = {"-Wa,*", "-Wp,*", "-nostdinc", NULL};
+static const char *const linker_flags[] = {
+    "-l*",     "-L*", "-Wl,*", "-T*",        "-shared*",  "-static*",      "-rdynamic",      "-pie",
+    "-no-pie", "-s",  "-r",    "-fuse-ld=*", "-nostdlib", "-nostartfiles", "-nodefaultlibs", NULL};
+static const char *const language_flags[] = {"-std=c1*",
+                                             "-std=c2*",
+                                             "-std=gnu1*",
+                                             "-std=gnu2*",
+                                             "-fsigned-char",
+                                             "-funsigned-char",
+                                             "-fshort-enums",
+                                             "-fwrapv",
+                                             "-fno-strict-aliasing",
+                                             "-ffp-contract=*",
+                                             NULL};
+static const char *const preprocess_flags[] = {"-E", "-M", "-MM", "-fsyntax-only", NULL};
+static const char *const debug_flags[] = {"-g", "-g1", "-g2", "-g3", "-ggdb*", "-gdwarf*", "-gline-tables-only", NULL};
+static const char *const source_suffixes[] = {".c", ".i", ".s", ".S", ".cc", ".cpp", ".cxx", ".C", NULL};
+
+typedef struct {
+    options result;
+    list arguments;
+    size_t next;
+    const char *language;
+} parser;
+
+static const char *take_value(parser *p, const char *flag)
+{
+    if (p->next == p->arguments.count) fail("%s needs a value", flag);
+    return p->arguments.items[p->next++];
+}
+
+/* The value of `flag`, joined or not; null if the argument is another flag. */
+static const char *value_of(parser *p, const char *argument, const char *flag)
+{
+    const char *joined = after(argument, flag);
+    return joined && !*joined ? take_value(p, flag) : joined;
+}
+
+/* Reads `name=value` into `*value`; false if the argument is another option. */
+static bool read_setting(const char *argument, const char *name, const char **value)
+{
+    const char *rest = after(argument, name);
+    if (!rest || (*rest && *rest != '=')) return false;
+    if (!*rest || !rest[1]) fail("%s needs a value, as in %s=VALUE", name, name);
+    *value = rest + 1;
+    return true;
+}
+
+static void read_architectures(options *o, const char *text)
+{
+    static const int known[MOST_ARCHITECTURES] = {75, 80, 86, 87, 89, 90};
+    bool wanted[MOST_ARCHITECTURES] = {false};
+    for (const char *item = text; item;) {
+        char *end = NULL;
+        long number = strtol(after(item, "sm_") ? item + 3 : item, &end, 10);
+        size_t i = 0;
+        while (i < MOST_ARCHITECTURES && known[i] != number) i++;
+        if (i == MOST_ARCHITECTURES || (*end && *end != ',')) {
+            fail("--gpu-arch=%s: give some of 75,80,86,87,89,90; newer GPUs load the code for 90", text);
+        }
+        wanted[i] = true;
+        item = *end ? end + 1 : NULL;
+    }
+    o->architecture_count = 0;
+    for (size_t i = 0; i < MOST_ARCHITECTURES; i++) {
+        if (wanted[i]) o->architectures[o->architecture_count++] = known[i];
+    }
+}
+
+static void stop_at(options *o, stage last)
+{
+    if (last > o->last_stage) o->last_stage = last;
+}
+
+__attribute__((noreturn)) static void answer(const char *text)
+{
+    write_file("-", text, strlen(text));
+    exit(EXIT_SUCCESS);
+}
+
+static bool read_own_option(parser *p, const char *argument)
+{
+    options *o = &p->result;
+    const char *architectures = NULL;
+    if (equal(argument, "--help")) answer(help);
+    if (equal(argument, "--version")) answer("coopcc " COOP_VERSION "\n");
+
+    if (equal(argument, "--check")) {
+        o->check = true;
+    } else if (equal(argument, "--emit-ptx")) {
+        stop_at(o, PTX);
+    } else if (equal(argument, "--launcher")) {
+        const char *compiler = take_value(p, argument);
+        if (!o->host_compiler) o->host_compiler = compiler;
+    } else if (read_setting(argument, "--gpu-arch", &architectures)) {
+        read_architectures(o, architectures);
+    } else {
+        return read_setting(argument, "--gpu-compiler", &o->gpu_compiler)
+               || read_setting(argument, "--host-compiler", &o->host_compiler)
+               || read_setting(argument, "--ptxas", &o->ptxas);
+    }
+    return true;
+}
+
+static bool read_dependency_option(parser *p, const char *argument)
+{
+    dependency_options *d = &p->result.dependencies;
+    const char *path = value_of(p, argument, "-MF");
+    const char *target = value_of(p, argument, "-MT");
+    const char *unquoted = value_of(p, argument, "-MQ");
+
+    if (path) {
+        d->path = path;
+    } else if (target || unquoted) {
+        const char *quoted = target ? target : quote_for_make(unquoted);
+        ADD(&d->targets, quoted);
+    } else if (equal(argument, "-MD") || equal(argument, "-MMD")) {
+        d->flag = argument;
+    } else if (after(argument, "-Wp,-MD,") || after(argument, "-Wp,-MMD,")) {
+        d->flag = after(argument, "-Wp,-MD,") ? "-MD" : "-MMD";
+        d->path = strchr(argument + strlen("-Wp,"), ',') + 1;
+    } else if (equal(argument, "-MP")) {
+        d->phony = true;
+    } else {
+        return false;
+    }
+    return true;
+}
+
+static bool read_pair(parser *p, const char *argument)
+{
+    options *o = &p->result;
+    list *to = NULL;
+    if (is_one_of(argument, common_pairs)) to = &o->common;
+    if (is_one_of(argument, compile_pairs)) to = &o->compile_only;
+    if (is_one_of(argument, linker_pairs)) to = &o->linker;
+    if (to) {
+        const char *value = take_value(p, argument);
+        ADD(to, argument, value);
+        return true;
+    }
+    for (const char *const *flag = preprocessor_flags; *flag; flag++) {
+        const char *value = value_of(p, argument, *flag);
+        if (!value) continue;
+        ADD(&o->preprocessor, *flag, value);
+        return true;
+    }
+    return false;
+}
+
+static void read_flag(options *o, const char *flag)
+{
+    if (equal(flag, "-c")) {
+        stop_at(o, OBJECT);
+    } else if (equal(flag, "-S")) {
+        stop_at(o, ASSEMBLY);
+    } else if (is_one_of(flag, preprocess_flags)) {
+        stop_at(o, PREPROCESS);
+    } else if (equal(flag, "-v")) {
+        show_commands();
+    } else if (is_one_of(flag, linker_flags)) {
+        ADD(&o->linker, flag);
+    } else {
+        ADD(is_one_of(flag, compile_flags) ? &o->compile_only : &o->common, flag);
+    }
+    if (is_one_of(flag, language_flags) && !strstr(flag, "++")) ADD(&o->language, flag);
+    if (after(flag, "-O") || is_one_of(flag, debug_flags)) o->chose_optimization = true;
+    if (equal(flag, "-r")) o->partial_link = true;
+}
+
+static void read_input(parser *p, const char *path)
+{
+    options *o = &p->result;
+    const char *suffix = suffix_of(path);
+    if (!p->language && equal(suffix, ".cu")) fail("%s is CUDA C++: compile it with nvcc, and link its object", path);
+
+    if (p->language || equal(path, "-") || is_one_of(suffix, source_suffixes)) {
+        bool is_c = p->language ? equal(p->language, "c") : equal(suffix, ".c") || equal(path, "-");
+        o->sources[o->source_count++] = (source_file){path, path, is_c ? "c" : p->language, is_c, o->linker.count};
+    } else {
+        o->has_linker_input = true;
+    }
+    ADD(&o->linker, path);
+}
+
+static void read_cc_argument(parser *p, const char *argument)
+{
+    if (argument[0] != '-' || !argument[1]) {
+        read_input(p, argument);
+    } else if (after(argument, "-o")) {
+        p->result.output = value_of(p, argument, "-o");
+    } else if (after(argument, "-x")) {
+        const char *language = value_of(p, argument, "-x");
+        p->language = equal(language, "none") ? NULL : language;
+    } else if (!read_dependency_option(p, argument) && !read_pair(p, argument)) {
+        read_flag(&p->result, argument);
+    }
+}
+
+static void reject_conflicts(const options *o)
+{
+    bool one_output_each = o->last_stage != LINK && o->last_stage != PREPROCESS;
+    if (one_output_each && o->output && o->source_count > 1) fail("-o names one file, but there are several sources");
+    if (o->last_stage == PTX && o->architecture_count > 1) fail("--emit-ptx writes one architecture at a time");
+    if (o->last_stage == PTX && o->check) fail("--check makes no GPU code, so it cannot go with --emit-ptx");
+    for (size_t i = 0; o->check && i < o->common.count; i++) {
+        const char *sanitizers = after(o->common.items[i], "-fsanitize=");
+        if (sanitizers
+            && (strstr(sanitizers, "address") || strstr(sanitizers, "thread") || strstr(sanitizers, "memory"))) {
+            fail("--check traces memory itself, so it cannot go with %s", o->common.items[i]);
+        }
+    }
+}
+
+options parse_options(list arguments)
+{
+    parser p = {.arguments = arguments};
+    options *o = &p.result;
+    o->sources = allocate(arguments.count, sizeof *o->sources);
+    while (p.next < arguments.count) {
+        size_t first = p.next++;
+        if (read_own_option(&p, arguments.items[first])) continue;
+        read_cc_argument(&p, arguments.items[first]);
+        add_array(&o->cc_arguments, arguments.items + first, p.next - first);
+    }
+    if (!o->architecture_count) read_architectures(o, o->last_stage == PTX ? "75" : "75,80,90");
+    reject_conflicts(o);
+    return *o;
+}

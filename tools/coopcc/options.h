@@ -1,0 +1,52 @@
+/* The command line, sorted by which tool gets what. */
+#ifndef COOPCC_OPTIONS_H
+#define COOPCC_OPTIONS_H
+
+#include "support.h"
+
+enum { MOST_ARCHITECTURES = 6 };
+
+/* Where several are asked for, the one that comes last here wins. */
+typedef enum { LINK, OBJECT, ASSEMBLY, PTX, PREPROCESS } stage;
+
+typedef struct {
+    const char *name;     /* as it was given */
+    const char *path;     /* differs for standard input */
+    const char *language; /* from -x, or null */
+    bool is_c;
+    size_t link_position; /* where its object goes among the linker's arguments */
+} source_file;
+
+typedef struct {
+    const char *flag; /* -MD, -MMD, or null for no dependency file */
+    const char *path;
+    list targets; /* in make's syntax */
+    bool phony;
+} dependency_options;
+
+typedef struct {
+    stage last_stage;
+    const char *output;
+    source_file *sources;
+    size_t source_count;
+    bool has_linker_input, partial_link;
+
+    list cc_arguments; /* all but coopcc's own */
+    list common;       /* for the host compiler, at every stage */
+    list compile_only;
+    list preprocessor; /* pairs of a flag and its value, for every pass */
+    list language;     /* what else changes a program's meaning, and so reaches the GPU pass */
+    list linker;
+    dependency_options dependencies;
+    bool chose_optimization;
+
+    bool check;
+    const char *host_compiler, *gpu_compiler, *ptxas; /* null where not given */
+    int architectures[MOST_ARCHITECTURES];            /* rising */
+    size_t architecture_count;
+} options;
+
+/* Answers --help and --version itself, and exits. */
+options parse_options(list arguments);
+
+#endif

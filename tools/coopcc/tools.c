@@ -1,0 +1,153 @@
+#include "tools.h"
+#include "process.h"
+
+#include <errno.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/auxv.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { OLDEST_CLANG = 19, NEWEST_CLANG_SOUGHT = 40 };
+
+static const char *resolve(const char *path) { return path ? realpath(path, allocate(PATH_MAX, 1)) : NULL; }
+
+static const char *own_path(void)
+{
+    const char *path = resolve("/proc/self/exe");
+    if (!path) path = resolve((const char *)getauxval(AT_EXECFN)); // NOLINT(performance-no-int-to-ptr)
+    if (!path) fail("cannot find coopcc's own executable: %s", strerror(errno));
+    return path;
+}
+
+static const char *beside(const char *path, const char *name)
+{
+    return format("%.*s%s", (int)(base_name(path) - path), path, name);
+}
+
+const char *installed(const char *relative_path)
+{
+    const char *expected = beside(own_path(), format("../%s", relative_path));
+    const char *path = resolve(expected);
+    if (!path) fail("%s is missing; coopcc's bin, include and lib folders must stay side by side", expected);
+    return path;
+}
+
+static bool is_program(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISREG(status.st_mode) && access(path, X_OK) == 0;
+}
+
+/* As a shell would, but passing over links to coopcc itself, such as one named cc. */
+static const char *find_program(const char *name)
+{
+    if (strchr(name, '/')) return is_program(name) ? name : NULL;
+    const char *folders = getenv("PATH");
+    for (const char *folder = folders ? folders : "/usr/bin:/bin"; folder;) {
+        int length = (int)strcspn(folder, ":");
+        const char *path = length ? format("%.*s/%s", length, folder, name) : format("./%s", name);
+        const char *target = is_program(path) ? resolve(path) : NULL;
+        if (target && !equal(target, own_path())) return path;
+        folder = folder[length] ? folder + length + 1 : NULL;
+    }
+    return NULL;
+}
+
+const char *host_compiler(const options *o)
+{
+    static const char *found;
+    if (found) return found;
+
+    /* CC is no guide: in a build that uses coopcc, that is coopcc. */
+    const char *name = o->host_compiler ? o->host_compiler : getenv("COOP_CC");
+    if (name && *name) {
+        found = find_program(name);
+        if (!found) fail("the host compiler '%s' was not found; it must be one program, and not coopcc", name);
+    }
+    if (!found) found = find_program("cc");
+    if (!found) found = find_program("gcc");
+    if (!found) found = find_program("clang");
+    if (!found) fail("there is no cc, gcc or clang on the PATH; name a C compiler with --host-compiler or COOP_CC");
+    return found;
+}
+
+static const char *ask(const char *program, const char *question)
+{
+    list command = {0};
+    ADD(&command, program, question);
+    const char *answer = output_of(command);
+    return answer ? answer : "";
+}
+
+bool host_compiler_is_clang(const options *o)
+{
+    static const char *version;
+    if (!version) version = ask(host_compiler(o), "--version");
+    return strstr(version, "clang version") != NULL;
+}
+
+static bool is_new_enough(const char *clang) { return strtol(ask(clang, "-dumpversion"), NULL, 10) >= OLDEST_CLANG; }
+
+static const char *find_clang(void)
+{
+    for (int version = NEWEST_CLANG_SOUGHT; version >= OLDEST_CLANG; version--) {
+        const char *path = find_program(format("clang-%d", version));
+        if (path) return path;
+    }
+    const char *path = find_program("clang");
+    return path && is_new_enough(path) ? path : NULL;
+}
+
+static gpu_compiler named_gpu_compiler(const char *name)
+{
+    if (equal(name, "none")) return (gpu_compiler){NO_GPU_COMPILER, NULL};
+    if (equal(name, "clang")) {
+        const char *path = find_clang();
+        if (!path) fail("--gpu-compiler=clang: there is no clang %d or later on the PATH", OLDEST_CLANG);
+        return (gpu_compiler){CLANG, path};
+    }
+
+    bool is_nvcc = strstr(base_name(name), "nvcc") != NULL;
+    if (!is_nvcc && !strstr(base_name(name), "clang"))
+        fail("--gpu-compiler=%s: give clang, nvcc, none, or the path of a clang or an nvcc", name);
+    const char *path = find_program(name);
+    if (!path) fail("--gpu-compiler=%s: that program was not found", name);
+    if (!is_nvcc && !is_new_enough(path)) fail("--gpu-compiler=%s: coop needs clang %d or later", name, OLDEST_CLANG);
+    return (gpu_compiler){is_nvcc ? NVCC : CLANG, path};
+}
+
+static gpu_compiler any_gpu_compiler(void)
+{
+    const char *path = find_clang();
+    if (path) return (gpu_compiler){CLANG, path};
+    path = find_program("nvcc");
+    if (path) return (gpu_compiler){NVCC, path};
+    note(
+        "found neither clang %d or later nor nvcc, so kernels are built for the CPU alone (--gpu-compiler=none hides this)",
+        OLDEST_CLANG);
+    return (gpu_compiler){NO_GPU_COMPILER, NULL};
+}
+
+gpu_compiler find_gpu_compiler(const options *o)
+{
+    static bool searched;
+    static gpu_compiler found;
+    if (!searched) found = o->gpu_compiler ? named_gpu_compiler(o->gpu_compiler) : any_gpu_compiler();
+    searched = true;
+    return found;
+}
+
+const char *find_ptxas(const options *o)
+{
+    if (o->ptxas) {
+        const char *path = find_program(o->ptxas);
+        if (equal(o->ptxas, "none")) return NULL;
+        if (!path) fail("--ptxas=%s: that program was not found", o->ptxas);
+        return path;
+    }
+    gpu_compiler compiler = find_gpu_compiler(o);
+    const char *own = compiler.kind == NVCC ? find_program(beside(compiler.path, "ptxas")) : NULL;
+    return own ? own : find_program("ptxas");
+}

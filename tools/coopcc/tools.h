@@ -1,0 +1,25 @@
+/* Finds the compilers, and coop's own files. Each search is made once, and only if its answer is needed. */
+#ifndef COOPCC_TOOLS_H
+#define COOPCC_TOOLS_H
+
+#include "options.h"
+
+typedef enum { NO_GPU_COMPILER, CLANG, NVCC } gpu_compiler_kind;
+
+typedef struct {
+    gpu_compiler_kind kind;
+    const char *path;
+} gpu_compiler;
+
+/* A file or folder of the tree that holds this bin/coopcc, such as "lib/libcoop.a". */
+const char *installed(const char *relative_path);
+
+const char *host_compiler(const options *o);
+bool host_compiler_is_clang(const options *o);
+
+/* Says so, the first time, if it had to settle for none. */
+gpu_compiler find_gpu_compiler(const options *o);
+/* Null if there is none. */
+const char *find_ptxas(const options *o);
+
+#endif
