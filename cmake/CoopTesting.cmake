@@ -4,6 +4,10 @@ add_custom_target(tests)
 add_dependencies(tests coopcc ${coop_libraries} coop_single_header)
 
 coop__resolve_gpu_compiler(coop_gpu_compiler ${COOP_GPU_COMPILER})
+if(COOP_NVCC)
+    get_filename_component(CUDAToolkit_ROOT ${COOP_NVCC}/../.. ABSOLUTE)
+    find_package(CUDAToolkit QUIET)
+endif()
 
 # coop_add_program(target files... [coop_add_kernels' options])
 function(coop_add_program target)

@@ -1,4 +1,36 @@
 add_compile_definitions(_GNU_SOURCE)
+include_directories(${PROJECT_SOURCE_DIR}/src)
 
-add_executable(on_gpu on_gpu.c)
-target_link_libraries(on_gpu PRIVATE coop::coop)
+function(add_host_program name)
+    add_executable(${name} ${ARGN})
+    target_link_libraries(${name} PRIVATE coop::coop)
+endfunction()
+
+add_host_program(on_gpu on_gpu.c)
+
+add_library(mock_cuda SHARED mock/context.c mock/kernels.c mock/memory.c mock/streams.c)
+set_target_properties(mock_cuda PROPERTIES OUTPUT_NAME cuda SOVERSION 1 LIBRARY_OUTPUT_DIRECTORY mock)
+target_link_libraries(mock_cuda PRIVATE -pthread)
+
+function(add_mock_test name target)
+    coop_add_test(${name} ${target})
+    set_tests_properties(${name} PROPERTIES ENVIRONMENT "COOP_BACKEND=cuda;LD_LIBRARY_PATH=$<TARGET_FILE_DIR:mock_cuda>")
+endfunction()
+
+foreach(name cuda_backend launch_rules scratch selection)
+    add_host_program(host_${name} ${name}.c)
+    target_link_libraries(host_${name} PRIVATE mock_cuda)
+    add_mock_test(host.${name} host_${name})
+endforeach()
+
+add_host_program(host_calls calls.c)
+coop_add_backend_tests(host.calls host_calls)
+add_mock_test(host.calls.mock host_calls)
+
+if(CUDAToolkit_FOUND)
+    add_host_program(host_declarations declarations.c)
+    target_include_directories(host_declarations SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
+    coop_add_test(host.declarations host_declarations)
+else()
+    coop_skip_test(host.declarations "there is no CUDA toolkit on the PATH")
+endif()

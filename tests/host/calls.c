@@ -1,0 +1,115 @@
+/* The host calls other than launches, with good and bad arguments. Every back end must answer alike. */
+#include "test.h"
+
+#include <pthread.h>
+
+enum { BYTES = 1024 };
+
+static void test_transfers(void)
+{
+    unsigned char host[BYTES];
+    for (int i = 0; i < BYTES; i++) host[i] = (unsigned char)(i % 251);
+    unsigned char *first = TEST_UPLOAD(unsigned char, host, BYTES), *second = TEST_DEVICE(unsigned char, BYTES);
+
+    coop_stream stream = NULL;
+    REQUIRE_OK(coop_stream_create(&stream));
+    CHECK_OK(coop_memset(first + 10, 0x1ff, 5));
+    CHECK_OK(coop_copy(second, first, BYTES, stream));
+    CHECK_OK(coop_stream_synchronize(stream));
+    CHECK_OK(coop_stream_destroy(stream));
+    memset(host + 10, 0xff, 5);
+    CHECK(memcmp(TEST_DOWNLOAD(unsigned char, second, BYTES), host, BYTES) == 0);
+}
+
+static void test_nothing(void)
+{
+    void *empty = coop_malloc(0);
+    CHECK(empty != NULL);
+    CHECK_OK(coop_upload(empty, NULL, 0));
+    CHECK_OK(coop_download(NULL, NULL, 0));
+    CHECK_OK(coop_memset(empty, 1, 0));
+    CHECK_OK(coop_copy(empty, empty, 0, NULL));
+    CHECK_OK(coop_free(empty));
+    CHECK_OK(coop_free(NULL));
+    CHECK_OK(coop_stream_destroy(NULL));
+    CHECK_OK(coop_timer_destroy(NULL));
+}
+
+static void test_bad_memory(void)
+{
+    static char host[2 * BYTES];
+    CHECK(!coop_malloc(SIZE_MAX) && strstr(coop_error(), "negative"));
+    CHECK(!coop_malloc((size_t)1 << 60) && strstr(coop_error(), "1152921504606846976 bytes"));
+
+    char *device = coop_malloc(BYTES);
+    test_require(CHECK(device != NULL));
+    CHECK_ERROR(coop_upload(NULL, host, 1), COOP_INVALID, "destination pointer is null");
+    CHECK_ERROR(coop_download(host, NULL, 1), COOP_INVALID, "source pointer is null");
+    CHECK_ERROR(coop_memset(device, 0, SIZE_MAX), COOP_INVALID, "negative");
+    CHECK_ERROR(coop_upload(host, device, 1), COOP_INVALID, "not device memory");
+    CHECK_ERROR(coop_download(host, device, sizeof host), COOP_INVALID, "1024");
+    CHECK_ERROR(coop_copy(device, device + 8, 9, NULL), COOP_INVALID, "overlap");
+    CHECK_ERROR(coop_free(device + 8), COOP_INVALID, "is not");
+    CHECK_OK(coop_free(device));
+    CHECK_ERROR(coop_free(device), COOP_INVALID, "freed");
+    CHECK_ERROR(coop_memset(device, 0, 1), COOP_INVALID, "freed");
+}
+
+static void test_timers(void)
+{
+    coop_timer timer = NULL;
+    double seconds = -1;
+    CHECK_ERROR(coop_timer_create(NULL), COOP_INVALID, "null");
+    CHECK_ERROR(coop_timer_start(NULL, NULL), COOP_INVALID, "null");
+    REQUIRE_OK(coop_timer_create(&timer));
+    CHECK_ERROR(coop_timer_stop(timer, &seconds), COOP_INVALID, "never started");
+    CHECK_OK(coop_timer_start(timer, NULL));
+    CHECK_OK(coop_timer_stop(timer, &seconds));
+    CHECK(seconds >= 0 && seconds < 60);
+    CHECK_OK(coop_timer_destroy(timer));
+}
+
+static void test_devices(void)
+{
+    int count = 0, device = -1;
+    CHECK_OK(coop_device_count(&count));
+    CHECK_ERROR(coop_set_device(count), COOP_NO_DEVICE, "there is no device");
+    CHECK_ERROR(coop_set_device(-1), COOP_NO_DEVICE, "there is no device -1");
+    CHECK_OK(coop_set_device(count - 1));
+    CHECK_OK(coop_get_device(&device));
+    CHECK_EQUAL(device, count - 1);
+    CHECK_OK(coop_set_device(0));
+
+    coop_properties properties = test_properties();
+    CHECK(properties.name[0] && properties.multiprocessors > 0 && properties.max_shared_bytes >= 49152);
+    CHECK_EQUAL(properties.architecture >= 75, test_on_gpu());
+    CHECK_ERROR(coop_get_properties(NULL), COOP_INVALID, "null");
+}
+
+static void *fail_in_another_thread(void *unused)
+{
+    CHECK(strstr(coop_error(), "no call has failed") != NULL);
+    CHECK_ERROR(coop_device_count(NULL), COOP_INVALID, "coop_device_count");
+    return unused;
+}
+
+static void test_errors_belong_to_a_thread(void)
+{
+    CHECK_ERROR(coop_get_device(NULL), COOP_INVALID, "coop_get_device");
+    pthread_t thread;
+    test_require(pthread_create(&thread, NULL, fail_in_another_thread, NULL) == 0);
+    pthread_join(thread, NULL);
+    CHECK_OK(coop_synchronize());
+    CHECK(strstr(coop_error(), "coop_get_device") != NULL);
+}
+
+int main(void)
+{
+    test_transfers();
+    test_nothing();
+    test_bad_memory();
+    test_timers();
+    test_devices();
+    test_errors_belong_to_a_thread();
+    return test_end();
+}
