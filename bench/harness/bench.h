@@ -1,0 +1,66 @@
+/*
+ * What every benchmark program shares, in C or CUDA C++: choosing rows, timing and recording.
+ *
+ * A program takes row names as its arguments, none meaning all, and ignores the rows of other programs. It prints one
+ * measurement a line on standard output, and report.awk pairs coop's with the peers' by row and case.
+ */
+#ifndef BENCH_H
+#define BENCH_H
+
+#include <coop/host.h>
+
+#include <stdbool.h>
+#include <stdint.h>
+
+/* The build names the compiler of coop's kernels. A peer's measurement stands against every compiler's. */
+#define BENCH_ANY_COMPILER "any"
+#ifndef BENCH_COMPILER
+#define BENCH_COMPILER BENCH_ANY_COMPILER
+#endif
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+void bench_begin(int argc, char **argv);
+bool bench_wanted(const char *row);
+/* The exit status: a failure if bench_wrong was called. */
+int bench_end(void);
+
+/* `who` is "coop" or a peer's name. */
+void bench_record(const char *row, const char *name, const char *compiler, const char *who, double nanoseconds);
+
+/* Reports a wrong result. The caller records no time for it, and goes on to its next case. */
+void bench_wrong(const char *format, ...) __attribute__((format(printf, 1, 2)));
+/* These end the program: as failed, and as skipped. */
+void bench_fail(const char *format, ...) __attribute__((format(printf, 1, 2), noreturn));
+void bench_skip(const char *format, ...) __attribute__((format(printf, 1, 2), noreturn));
+/* Fails with coop's own message unless the call succeeded. */
+void bench_must(coop_status status);
+
+/* Whether BENCH_SMOKE is set. A smoke run checks results at small sizes on any back end; its times mean nothing. */
+bool bench_is_smoke(void);
+/* Opens the device. Without a GPU it skips the program, unless this is a smoke run. */
+const coop_properties *bench_device(void);
+void *bench_device_alloc(size_t bytes);
+void *bench_host_alloc(size_t bytes);
+
+/* The same sequence in every program. Floats lie in [-1, 1). */
+uint32_t bench_random(void);
+float bench_random_float(void);
+
+typedef void bench_work(void *context);
+
+/* The median nanoseconds that the device takes for what `enqueue` puts on the default stream, after a warm-up. */
+double bench_time(bench_work *enqueue, void *context);
+/* The median wall-clock nanoseconds of `runs` calls, with no warm-up. */
+double bench_time_host(bench_work *work, void *context, int runs);
+/* Runs a command, given as a null-terminated list and found on the PATH, and fails unless it succeeds. */
+void bench_run_command(const char *const *command);
+double bench_time_command(const char *const *command, int runs);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
