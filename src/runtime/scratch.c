@@ -122,7 +122,7 @@ static coop_status lend(const coop__scratch_source *source, coop__scratch *scrat
     coop_status status = COOP_OK;
     if (scratch->needs_clearing) status = source->clear(scratch->memory, scratch->bytes, stream, capturing);
     scratch->needs_clearing = capturing; /* nobody reports how a graph's launches went */
-    if (!status && capturing) {
+    if (!status && capturing && source->give_to_graph) {
         scratch->holders++;
         status = source->give_to_graph(stream, let_go, scratch);
     }

@@ -114,7 +114,8 @@ bool exists(const char *path) { return access(path, F_OK) == 0; }
 
 char *read_file(const char *path, size_t *bytes)
 {
-    FILE *file = equal(path, "-") ? stdin : fopen(path, "rb");
+    bool is_standard = equal(path, "-");
+    FILE *file = is_standard ? stdin : fopen(path, "rb");
     if (!file) fail("cannot read %s: %s", path, strerror(errno));
 
     size_t length = 0, capacity = 1 << 16;
@@ -124,14 +125,14 @@ char *read_file(const char *path, size_t *bytes)
         text = memcpy(allocate(capacity + 1, 1), text, length);
     }
     if (ferror(file)) fail("cannot read %s: %s", path, strerror(errno));
-    if (!equal(path, "-")) fclose(file);
+    if (!is_standard) fclose(file);
     if (bytes) *bytes = length;
     return text;
 }
 
 FILE *create_file(const char *path)
 {
-    FILE *file = equal(path, "-") ? stdout : fopen(path, "wb");
+    FILE *file = equal(path, "-") ? fdopen(dup(STDOUT_FILENO), "wb") : fopen(path, "wb");
     if (!file) fail("cannot write %s: %s", path, strerror(errno));
     return file;
 }
@@ -139,8 +140,7 @@ FILE *create_file(const char *path)
 void close_file(FILE *file, const char *path)
 {
     bool failed = ferror(file);
-    if ((file == stdout ? fflush(file) : fclose(file)) != 0 || failed)
-        fail("cannot write %s: %s", path, strerror(errno));
+    if (fclose(file) != 0 || failed) fail("cannot write %s: %s", path, strerror(errno));
 }
 
 void write_file(const char *path, const char *text, size_t bytes)
