@@ -146,10 +146,7 @@ void coop__copy_async(void *to, const void *from, coop__u32 bytes)
     if (self->copy_count == self->copy_capacity) {
         uint32_t capacity = 2 * self->copy_capacity + 4;
         async_copy *copies = realloc(self->copies, capacity * sizeof *copies);
-        if (!copies) {
-            coop__out_of_memory(launch_of(self));
-            return;
-        }
+        if (!copies) coop__raise_out_of_memory(self);
         self->copies = copies;
         self->copy_capacity = capacity;
     }

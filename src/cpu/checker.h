@@ -9,7 +9,7 @@
 #include "memory.h"
 
 typedef enum { ATOMIC_LOAD, ATOMIC_STORE, ATOMIC_UPDATE } atomic_kind;
-typedef enum { MBARRIER_INIT, MBARRIER_ARRIVE, MBARRIER_END_PHASE, MBARRIER_LOOK } mbarrier_event;
+typedef enum { MBARRIER_INIT, MBARRIER_ARRIVE, MBARRIER_END_PHASE, MBARRIER_LOOK, MBARRIER_ACQUIRE } mbarrier_event;
 
 typedef struct cpu_checker {
     /* Of device memory. `allocated` is false when out of memory. `copied` has a null source for the host's writes. */
@@ -39,7 +39,6 @@ typedef struct cpu_checker {
                    coop_level scope);
     void (*fence)(cpu_thread *self, coop_order order, coop_level scope);
     void (*mbarrier)(cpu_thread *self, const void *barrier, mbarrier_event event, coop_level scope);
-    void (*mbarrier_acquire)(cpu_thread *self, const void *barrier, coop_level scope);
     void (*store)(cpu_thread *self, const void *address, uint32_t bytes);
     void (*copy)(cpu_thread *self, const async_copy *copy, bool landing);
 } cpu_checker;

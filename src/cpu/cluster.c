@@ -132,7 +132,7 @@ void coop__mbarrier_wait(coop__u64 *barrier, coop__u32 parity, coop_level scope)
     maybe_delay(self);
     const mbarrier *state = use_mbarrier(self, self->block, barrier, MBARRIER_LOOK, scope);
     while (state->parity == (parity & 1)) coop__wait_in(self, &self->block->in_mbarrier_wait);
-    TRACE(self, mbarrier_acquire(self, state, scope));
+    TRACE(self, mbarrier(self, state, MBARRIER_ACQUIRE, scope));
     maybe_delay(self);
 }
 

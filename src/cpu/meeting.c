@@ -74,7 +74,7 @@ static void keep_a_spare(cpu_worker *worker)
 {
     if (worker->spare_meetings) return;
     worker->spare_meetings = calloc(1, sizeof(cpu_meeting));
-    if (!worker->spare_meetings) coop__out_of_memory(worker->launch);
+    if (!worker->spare_meetings) coop__raise_out_of_memory(coop__current);
 }
 
 static cpu_meeting *open_meeting(const cpu_thread *self, const arrival *call, uint32_t expected)

@@ -44,7 +44,12 @@ void coop__raise_overflow(cpu_thread *self, const void *pc)
 void coop__out_of_memory(cpu_launch *launch)
 {
     if (coop__stop_launch(launch, FAULTED)) launch->fault.status = COOP_NO_MEMORY;
-    if (coop__current) coop__abandon(coop__current);
+}
+
+void coop__raise_out_of_memory(cpu_thread *self)
+{
+    coop__out_of_memory(launch_of(self));
+    coop__abandon(self);
 }
 
 void coop__fault(coop__site site, coop__fault_kind kind, const char *format, coop_index a, coop_index b, coop_index c)

@@ -37,8 +37,9 @@ PRINTF_LIKE(3) _Noreturn void coop__raise(struct cpu_thread *self, const char *k
 PRINTF_LIKE(4)
 _Noreturn void coop__raise_at(struct cpu_thread *self, const void *pc, const char *kind, const char *format, ...);
 _Noreturn void coop__raise_overflow(struct cpu_thread *self, const void *pc);
+_Noreturn void coop__raise_out_of_memory(struct cpu_thread *self);
 
-/* Stops the launch, from a thread or a worker. From a thread it does not return. */
+/* Stops the launch, from a worker. */
 void coop__out_of_memory(struct cpu_launch *launch);
 
 /* Prints a report's first line. The launch's first report also sets its status and coop_error(). */

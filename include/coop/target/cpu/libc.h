@@ -8,7 +8,6 @@
 #include <stdio.h>
 #include <string.h>
 
-/* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
 COOP__BEGIN_C
 
 /*
@@ -41,6 +40,5 @@ int coop__checked_memcmp(const void *left, const void *right, size_t bytes);
 #endif
 
 COOP__END_C
-/* NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
 
 #endif

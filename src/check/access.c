@@ -1,0 +1,142 @@
+/* One access to memory, from its address to the checks of each of its words. */
+#include "cpu/scheduler.h"
+#include "findings.h"
+#include "shadow.h"
+
+__attribute__((noinline)) static uint32_t add_origin(traced_launch *trace, code_origin origin, uint32_t *bucket)
+{
+    if (trace->origin_count + 1 >= trace->origin_capacity) {
+        uint32_t capacity = trace->origin_capacity ? 2 * trace->origin_capacity : 256;
+        if (capacity > 1U << ORIGIN_BITS) coop__raise_out_of_memory(coop__current);
+        trace->origins = coop__resized(trace->origins, capacity * sizeof *trace->origins);
+        trace->origin_capacity = capacity;
+    }
+    trace->origins[++trace->origin_count] = (origin_entry){origin, *bucket};
+    return *bucket = trace->origin_count;
+}
+
+/* The site is kept with the instruction, which may lie in one of the library's functions. */
+static inline uint32_t origin_number(traced_launch *trace, const void *pc, coop__site site)
+{
+    uint32_t *bucket = &trace->origin_buckets[((uintptr_t)pc ^ (uintptr_t)site >> 3) % ORIGIN_BUCKETS];
+    for (uint32_t i = *bucket; i; i = trace->origins[i].next)
+        if (trace->origins[i].origin.pc == pc && trace->origins[i].origin.site == site) return i;
+    return add_origin(trace, (code_origin){pc, site}, bucket);
+}
+
+/* False where the access leaves no trace. */
+static inline bool begin_probe(probe *p, cpu_thread *self, const void *address, size_t bytes, bool writes,
+                               const void *pc)
+{
+    traced_launch *trace = trace_of(self);
+    region *memory = *recent_region(trace, address);
+    if (!memory || !holds(memory, address, bytes) || (writes && memory->space == CONSTANTS))
+        memory = coop__find_region(self, address, bytes, writes, pc);
+    if (!memory || memory->space == CONSTANTS) return false;
+
+    const vector_clock *now = &self->trace->now;
+    uint32_t origin = origin_number(trace, pc, self->site);
+    *p = (probe){self,
+                 trace,
+                 memory,
+                 (size_t)((const char *)address - memory->start),
+                 {now->thread / COOP_WARP_SIZE, self->lane_bit, now->epoch,
+                  .origin = origin & ((1U << ORIGIN_BITS) - 1), .writes = writes}};
+    trace->moment++;
+    return true;
+}
+
+static inline void for_each_word(probe *p, size_t bytes, void (*visit)(const probe *p))
+{
+    size_t start = p->offset, end = start + bytes;
+    while (p->offset < end) {
+        size_t skipped = p->offset % WORD_BYTES, count = WORD_BYTES - skipped;
+        if (count > end - p->offset) count = end - p->offset;
+        p->access.bytes = ((1U << count) - 1) << skipped & 0xf;
+        visit(p);
+        p->offset += count;
+    }
+    p->offset = start;
+}
+
+static inline void check(probe *p, size_t bytes, bool needs_value)
+{
+    const region *memory = p->region;
+    if (memory->owner && memory->owner != p->self->block) coop__trace_visit(p);
+    /* The first byte nearly always settles it. */
+    if (needs_value && !(memory->written[p->offset / 8] >> p->offset % 8 & 1)
+        && coop__is_unwritten(memory, p->offset, bytes))
+        coop__found_uninitialized(p);
+    if (p->access.writes) coop__mark_written(memory->written, p->offset, bytes);
+    if (!p->trace->ignored[DATA_RACE]) for_each_word(p, bytes, coop__check_word);
+}
+
+/*
+ * A spin on plain or volatile memory must let the writer run, or it would hang where it should be reported. And after
+ * a finding, a kernel that acts on a wrong value gets only so long to end.
+ */
+static inline void share_the_worker(cpu_thread *self, const void *read)
+{
+    enum { REPEATS_PER_POLL = 256, ACCESSES_PER_TURN = 1 << 20, ACCESSES_AFTER_FINDING = 1 << 25 };
+    traced_thread *thread = self->trace;
+    traced_launch *trace = trace_of(self);
+    thread->repeats = read == thread->last_read ? thread->repeats + 1 : 0;
+    thread->last_read = read;
+    if (read && thread->repeats % REPEATS_PER_POLL == REPEATS_PER_POLL - 1) coop__poll(self);
+
+    if (trace->moment < trace->next_turn) return;
+    trace->next_turn = trace->moment + ACCESSES_PER_TURN;
+    if (trace->finding_count && trace->moment - trace->first_finding_moment > ACCESSES_AFTER_FINDING) {
+        coop__stop_launch(trace->launch, FAULTED);
+        coop__abandon(self);
+    }
+    coop__wait_in(self, &self->block->polling);
+}
+
+void coop__trace_plain(cpu_thread *self, const void *address, size_t bytes, bool writes, const void *pc)
+{
+    share_the_worker(self, writes ? NULL : address);
+    probe p;
+    if (begin_probe(&p, self, address, bytes, writes, pc)) check(&p, bytes, !writes);
+}
+
+void coop__trace_store(cpu_thread *self, const void *address, uint32_t bytes)
+{
+    probe p;
+    if (begin_probe(&p, self, address, bytes, true, NULL)) check(&p, bytes, false);
+}
+
+probe coop__trace_atomic_access(cpu_thread *self, const void *address, size_t bytes, atomic_kind kind,
+                                scope_index scope)
+{
+    probe p = {0};
+    self->trace->last_read = NULL;
+    if (!begin_probe(&p, self, address, bytes, kind != ATOMIC_LOAD, NULL)) return p;
+    p.access.atomic = true;
+    p.access.scope = scope & 3;
+    /* The library's mailboxes are made to work whatever they hold at first. Races on them count like any others. */
+    bool is_mailbox = p.region->site && p.region->site->is_scratch;
+    check(&p, bytes, kind != ATOMIC_STORE && !is_mailbox);
+    return p;
+}
+
+static void trace_end_of_copy(cpu_thread *self, const void *address, uint32_t bytes, bool writes, bool landing)
+{
+    probe p;
+    if (!begin_probe(&p, self, address, bytes, writes, NULL)) return;
+    if (landing)
+        for_each_word(&p, bytes, coop__land_word);
+    else
+        p.access.epoch = IN_FLIGHT;
+    check(&p, bytes, !writes && !landing);
+}
+
+/* From its start to its wait, a copy is ordered before nothing, not even its own thread's accesses. */
+void coop__trace_copy(cpu_thread *self, const async_copy *copy, bool landing)
+{
+    coop__site site = self->site;
+    self->site = copy->site;
+    trace_end_of_copy(self, copy->from, copy->bytes, false, landing);
+    trace_end_of_copy(self, copy->to, copy->bytes, true, landing);
+    self->site = site;
+}

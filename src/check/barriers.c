@@ -1,0 +1,146 @@
+/* How barriers order memory: a warp's, a block's, a cluster's, and barrier objects. */
+#include "order.h"
+
+void coop__trace_barrier(cpu_thread *self, uint32_t warps, const uint32_t *lanes)
+{
+    clock_store *clocks = &trace_of(self)->clocks;
+    const cpu_block *block = self->block;
+    traced_thread *threads = block->threads->trace;
+    uint32_t lowest = lowest_bit(warps);
+    clock_node *joint = NULL;
+    const clock_node *last = NULL; /* most members come with the same clock */
+
+    FOR_EACH_BIT (w, warps) {
+        FOR_EACH_BIT (lane, lanes[w - lowest]) {
+            clock_node *known = threads[w * COOP_WARP_SIZE + lane].now.known;
+            if (known != last) coop__join_nodes(clocks, &joint, known);
+            last = known;
+        }
+    }
+    FOR_EACH_BIT (w, warps) {
+        uint32_t *epochs = coop__own_epochs(clocks, &joint, block->trace->first_warp + w);
+        FOR_EACH_BIT (lane, lanes[w - lowest]) {
+            traced_thread *thread = &threads[w * COOP_WARP_SIZE + lane];
+            if (thread->now.epoch > epochs[lane]) epochs[lane] = thread->now.epoch;
+            tick(thread);
+        }
+    }
+    FOR_EACH_BIT (w, warps)
+        FOR_EACH_BIT (lane, lanes[w - lowest])
+            assign_node(clocks, &threads[w * COOP_WARP_SIZE + lane].now.known, joint);
+    assign_node(clocks, &joint, NULL);
+}
+
+/* The thread skips some epochs, which the barrier in its wait will use: they come before all that it does next. */
+void coop__trace_mark_arrival(cpu_thread *self)
+{
+    enum { EPOCHS_FOR_THE_WAIT = 32 };
+    traced_thread *thread = self->trace;
+    assign_clock(&trace_of(self)->clocks, &thread->other_time, thread->now);
+    for (int i = 0; i < EPOCHS_FOR_THE_WAIT; i++) tick(thread);
+}
+
+void coop__trace_rewind(cpu_thread *self, bool on)
+{
+    clock_store *clocks = &trace_of(self)->clocks;
+    traced_thread *thread = self->trace;
+    if (!thread->other_time.epoch) return;
+    thread->last_acquired = 0;
+    if (on) {
+        vector_clock real = thread->now;
+        thread->now = thread->other_time;
+        thread->other_time = real;
+        thread->last_epoch = real.epoch - 1;
+    } else {
+        coop__join(clocks, &thread->now, &thread->other_time);
+        clear_clock(clocks, &thread->other_time);
+        thread->last_epoch = IN_FLIGHT - 1;
+    }
+}
+
+/* A relaxed arrival passes on nothing that the thread has learned, and nothing after its last coop__mbarrier_init. */
+void coop__trace_cluster_arrive(cpu_thread *self, bool relaxed)
+{
+    traced_thread *thread = self->trace;
+    vector_clock released = relaxed ? (vector_clock){NULL, thread->now.thread, thread->init_epoch} : thread->now;
+    coop__join(&trace_of(self)->clocks, &self->block->cluster->trace->arriving, &released);
+    tick(thread);
+}
+
+/* Moves one thread's epoch into the trie, so that all who wait end up sharing it. */
+static void end_phase(clock_store *clocks, vector_clock *arriving, clock_node **arrived)
+{
+    coop__join_nodes(clocks, arrived, arriving->known);
+    if (arriving->epoch) {
+        uint32_t *epoch =
+            &coop__own_epochs(clocks, arrived, arriving->thread / COOP_WARP_SIZE)[arriving->thread % COOP_WARP_SIZE];
+        if (arriving->epoch > *epoch) *epoch = arriving->epoch;
+    }
+    clear_clock(clocks, arriving);
+}
+
+void coop__trace_cluster_end_phase(cpu_thread *self)
+{
+    traced_cluster *cluster = self->block->cluster->trace;
+    end_phase(&trace_of(self)->clocks, &cluster->arriving, &cluster->arrived);
+}
+
+void coop__trace_cluster_wait(cpu_thread *self)
+{
+    coop__join_nodes(&trace_of(self)->clocks, &self->trace->now.known, self->block->cluster->trace->arrived);
+}
+
+/* What a barrier object's own block has released on it, and what other blocks have. */
+typedef struct mbarrier_clocks {
+    vector_clock arriving[2];
+    clock_node *arrived[2];
+} mbarrier_clocks;
+
+void coop__free_mbarrier(traced_launch *trace, mbarrier_clocks *clocks)
+{
+    for (int remote = 0; remote < 2; remote++) {
+        clear_clock(&trace->clocks, &clocks->arriving[remote]);
+        assign_node(&trace->clocks, &clocks->arrived[remote], NULL);
+    }
+    coop__pool_give(&trace->pool, clocks, sizeof *clocks);
+}
+
+static mbarrier_clocks *clocks_of(cpu_thread *self, const void *barrier, bool *remote)
+{
+    probe p = {.trace = trace_of(self), .region = coop__find_region(self, barrier, sizeof(coop__u64), true, NULL)};
+    if (!p.region) return NULL;
+    p.offset = (size_t)((const char *)barrier - p.region->start);
+    shadow_slot *slot = coop__make_slot(&p, SIGNALS);
+    if (!slot->mbarrier) {
+        slot->mbarrier = coop__pool_take(&p.trace->pool, sizeof *slot->mbarrier);
+        *slot->mbarrier = (mbarrier_clocks){0};
+    }
+    *remote = p.region->owner != self->block;
+    return slot->mbarrier;
+}
+
+void coop__trace_mbarrier(cpu_thread *self, const void *barrier, mbarrier_event event, coop_level level)
+{
+    clock_store *store = &trace_of(self)->clocks;
+    traced_thread *thread = self->trace;
+    if (event == MBARRIER_INIT) {
+        coop__trace_store(self, barrier, sizeof(coop__u64));
+        thread->init_epoch = thread->now.epoch;
+        tick(thread);
+        return;
+    }
+    bool accesses = event == MBARRIER_ARRIVE || event == MBARRIER_LOOK;
+    if (accesses) /* the hardware makes it atomic for the whole cluster, whatever it orders */
+        coop__trace_atomic_access(self, barrier, sizeof(coop__u64),
+                                  event == MBARRIER_LOOK ? ATOMIC_LOAD : ATOMIC_UPDATE, CLUSTER_SCOPE);
+    bool remote = false;
+    mbarrier_clocks *clocks = clocks_of(self, barrier, &remote);
+    if (!clocks) return;
+    if (event == MBARRIER_ARRIVE) coop__join(store, &clocks->arriving[remote], &thread->now);
+    for (int i = 0; i < 2; i++) {
+        if (event == MBARRIER_END_PHASE) end_phase(store, &clocks->arriving[i], &clocks->arrived[i]);
+        if (event == MBARRIER_ACQUIRE && (i == 0 || level >= COOP_CLUSTER))
+            coop__join_nodes(store, &thread->now.known, clocks->arrived[i]);
+    }
+    if (event == MBARRIER_ARRIVE) tick(thread);
+}

@@ -1,0 +1,193 @@
+#include "findings.h"
+
+#include <string.h>
+
+const char *const coop__checked_kinds[CHECKED_KINDS] = {
+    [DATA_RACE] = "data-race",         [OUT_OF_BOUNDS] = "out-of-bounds", [MISALIGNED] = "misaligned",
+    [UNINITIALIZED] = "uninitialized", [DEAD_BLOCK] = "dead-block",
+};
+
+enum { MAX_FINDINGS = 64 };
+
+/* The first instance of a fault at one instruction, or pair of them. */
+typedef struct finding {
+    checked_kind kind;
+    word_access access, earlier; /* one lane each; `earlier` is for a race */
+    bool too_late;               /* for a dead block */
+    bool in_shared_memory;
+    coop_index owner;
+    scope_index apart; /* the two threads of a race */
+    phrase where;
+    uint64_t count;
+    source_place place, earlier_place;
+} finding;
+
+static bool same_origins(const finding *f, const word_access *access, const word_access *earlier)
+{
+    return (f->access.origin == access->origin && f->earlier.origin == earlier->origin)
+           || (f->access.origin == earlier->origin && f->earlier.origin == access->origin);
+}
+
+/* Null where the fault is known already, or ignored, or there are too many. */
+static finding *add_finding(const probe *p, checked_kind kind, const word_access *earlier)
+{
+    traced_launch *trace = p->trace;
+    if (trace->ignored[kind]) return NULL;
+    for (uint32_t i = 0; i < trace->finding_count; i++) {
+        if (trace->findings[i].kind != kind || !same_origins(&trace->findings[i], &p->access, earlier)) continue;
+        trace->findings[i].count++;
+        return NULL;
+    }
+    if (trace->finding_count == MAX_FINDINGS) return NULL;
+    if (!trace->findings) {
+        trace->findings = coop__zeroed(MAX_FINDINGS, sizeof(finding));
+        trace->first_finding_moment = trace->moment;
+    }
+    const region *memory = p->region;
+    finding *f = &trace->findings[trace->finding_count++];
+    *f = (finding){.kind = kind,
+                   .access = p->access,
+                   .earlier = *earlier,
+                   .in_shared_memory = memory->owner,
+                   .owner = memory->owner ? memory->owner->id : 0,
+                   .where = coop__phrase("byte %zu of %s", p->offset, coop__region_name(trace, memory).text),
+                   .count = 1};
+    return f;
+}
+
+void coop__found_race(const probe *p, const word_access *earlier, uint32_t lanes)
+{
+    finding *f = add_finding(p, DATA_RACE, earlier);
+    if (!f) return;
+    f->earlier.lanes = lanes;
+    f->apart = common_scope(p->self, earlier->warp);
+}
+
+void coop__found_uninitialized(const probe *p) { add_finding(p, UNINITIALIZED, &(word_access){0}); }
+
+void coop__found_dead_block(const probe *p, bool too_late)
+{
+    finding *f = add_finding(p, DEAD_BLOCK, &(word_access){0});
+    if (f) f->too_late = too_late;
+}
+
+static const char *verb(const word_access *access)
+{
+    if (access->epoch == IN_FLIGHT) return access->writes ? "asynchronous write" : "asynchronous read";
+    if (access->atomic) return access->writes ? "atomic write" : "atomic read";
+    return access->writes ? "write" : "read";
+}
+
+static phrase author(const cpu_launch *launch, const word_access *access)
+{
+    coop_index block = coop__block_at(launch, access->warp / launch->block_warps);
+    uint32_t thread = access->warp % launch->block_warps * COOP_WARP_SIZE + lowest_bit(access->lanes);
+    return coop__phrase("%s, %s", coop__block_name(launch, block).text, coop__thread_name(launch, thread).text);
+}
+
+static const char *fix_for_race(const finding *f)
+{
+    if (f->earlier.epoch == IN_FLIGHT) return "wait for the copy before anything else uses its memory";
+    if (f->access.atomic && f->earlier.atomic)
+        return f->apart == GRID_SCOPE
+                   ? "give both atomics the scope COOP_GRID, since their threads are in different blocks"
+                   : "give both atomics the scope COOP_CLUSTER, since their threads are in different blocks";
+    if (f->access.atomic || f->earlier.atomic)
+        return "make the plain access atomic too, or put a coop_sync of a group that holds both threads between them";
+    if (f->access.warp == f->earlier.warp)
+        return "put a coop_sync between them, even within a warp: votes, shuffles and other collectives order no memory";
+    if (f->apart == BLOCK_SCOPE) return "put a coop_sync of a group that holds both threads between them";
+    if (f->apart == CLUSTER_SCOPE) return "put a coop_sync of the cluster between them";
+    return "between blocks, release after the first access and acquire before the second, both at COOP_GRID; or sync "
+           "the grid of a cooperative kernel; or use two launches";
+}
+
+static void print_race(cpu_launch *launch, const finding *f)
+{
+    coop__report(launch, f->place.name.text, coop__checked_kinds[f->kind], "this %s of %s races with the %s at %s",
+                 verb(&f->access), f->where.text, verb(&f->earlier), f->earlier_place.name.text);
+    coop__note("in kernel %s, %s", launch->config->kernel->name, author(launch, &f->access).text);
+    coop__note("the other access is by %s, and nothing orders the two", author(launch, &f->earlier).text);
+    coop__note("fix: %s", fix_for_race(f));
+}
+
+static void print_lone_access(cpu_launch *launch, const finding *f)
+{
+    const char *what = verb(&f->access), *fix = NULL;
+    phrase problem;
+    if (f->kind == UNINITIALIZED) {
+        if (f->access.writes) what = "atomic update";
+        problem = coop__phrase("finds nothing written there");
+        fix = f->in_shared_memory
+                  ? "shared memory starts with garbage: write it, and coop_sync, before reading it"
+                  : "coop_malloc does not clear memory: call coop_upload or coop_memset, or write it first";
+    } else {
+        problem = coop__phrase(f->too_late ? "may come after its owner, %s, has exited"
+                                           : "may come before its owner, %s, has started",
+                               coop__block_name(launch, f->owner).text);
+        fix = f->too_late ? "coop_sync the cluster after the last access to another block, before any block returns"
+                          : "coop_sync the cluster before the first access to another block";
+    }
+    coop__report(launch, f->place.name.text, coop__checked_kinds[f->kind], "this %s of %s %s", what, f->where.text,
+                 problem.text);
+    coop__note("in kernel %s, %s", launch->config->kernel->name, author(launch, &f->access).text);
+    coop__note("fix: %s", fix);
+}
+
+/* Each lookup starts a process, so an origin that an earlier finding had is not looked up again. */
+static source_place locate(const traced_launch *trace, const finding *current, uint32_t origin)
+{
+    if (!origin) return (source_place){0};
+    for (const finding *f = trace->findings; f < current; f++) {
+        if (f->access.origin == origin) return f->place;
+        if (f->earlier.origin == origin) return f->earlier_place;
+    }
+    return coop__locate(trace->launch->config->kernel, trace->origins[origin].origin);
+}
+
+static bool same_line(const source_place *a, const source_place *b) { return strcmp(a->name.text, b->name.text) == 0; }
+
+static bool same_fault(const finding *a, const finding *b)
+{
+    return a->kind == b->kind
+           && ((same_line(&a->place, &b->place) && same_line(&a->earlier_place, &b->earlier_place))
+               || (same_line(&a->place, &b->earlier_place) && same_line(&a->earlier_place, &b->place)));
+}
+
+/* One line may have several instructions. Their findings fold into the first, and are left with a count of 0. */
+static void fold_findings(traced_launch *trace)
+{
+    for (uint32_t i = 0; i < trace->finding_count; i++) {
+        finding *f = &trace->findings[i], *first = trace->findings;
+        f->place = locate(trace, f, f->access.origin);
+        f->earlier_place = locate(trace, f, f->earlier.origin);
+        while (!same_fault(first, f)) first++;
+        if (first == f) continue;
+        first->count += f->count;
+        f->count = 0;
+    }
+}
+
+static void print_finding(cpu_launch *launch, const finding *f)
+{
+    if (f->kind == DATA_RACE)
+        print_race(launch, f);
+    else
+        print_lone_access(launch, f);
+    if (f->count > 1) coop__note("seen %llu times", (unsigned long long)f->count);
+    const char *caveat = f->place.caveat ? f->place.caveat : f->earlier_place.caveat;
+    if (caveat) coop__note("%s", caveat);
+}
+
+/* Races come first: a read that only lost one also finds nothing written. */
+void coop__report_findings(cpu_launch *launch)
+{
+    static const checked_kind order[] = {DEAD_BLOCK, DATA_RACE, UNINITIALIZED};
+    traced_launch *trace = launch->trace;
+    fold_findings(trace);
+    for (size_t k = 0; k < sizeof order / sizeof *order; k++)
+        for (uint32_t i = 0; i < trace->finding_count; i++)
+            if (trace->findings[i].kind == order[k] && trace->findings[i].count)
+                print_finding(launch, &trace->findings[i]);
+    if (trace->finding_count == MAX_FINDINGS) coop__note("there may be more faults than these");
+}

@@ -1,0 +1,16 @@
+/* The faults that let a launch go on, so that one run shows all of them. They are reported when it ends. */
+#ifndef COOP__CHECK_FINDINGS_H
+#define COOP__CHECK_FINDINGS_H
+
+#include "trace.h"
+
+extern const char *const coop__checked_kinds[CHECKED_KINDS];
+
+/* `lanes` of the earlier access are not ordered before the probe's. */
+void coop__found_race(const probe *p, const word_access *earlier, uint32_t lanes);
+void coop__found_uninitialized(const probe *p);
+void coop__found_dead_block(const probe *p, bool too_late);
+
+void coop__report_findings(cpu_launch *launch);
+
+#endif

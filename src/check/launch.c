@@ -1,0 +1,142 @@
+/*
+ * The checker's part in a launch. Shadow memory and clocks last for one launch, which is how the end of a kernel orders
+ * everything in it before the next.
+ */
+#include "findings.h"
+#include "order.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* Thread numbers have 32 bits, but a launch of this many already takes about a minute. Partial warps count as whole. */
+static const coop_index max_threads = 1 << 26;
+
+static coop_status read_ignored_kinds(bool ignored[CHECKED_KINDS])
+{
+    const char *list = getenv("COOP_IGNORE");
+    while (list && *list) {
+        size_t length = strcspn(list, ",");
+        int kind = 0;
+        while (
+            kind < CHECKED_KINDS
+            && (strlen(coop__checked_kinds[kind]) != length || strncmp(list, coop__checked_kinds[kind], length) != 0))
+            kind++;
+        if (kind == CHECKED_KINDS)
+            return coop__fail(COOP_INVALID,
+                              "COOP_IGNORE names \"%.*s\", but the kinds that can be turned off are data-race, "
+                              "out-of-bounds, misaligned, uninitialized and dead-block, separated by commas",
+                              (int)length, list);
+        ignored[kind] = true;
+        list += length + (list[length] == ',');
+    }
+    return COOP_OK;
+}
+
+static coop_status begin_launch(cpu_launch *launch)
+{
+    const char *name = launch->config->kernel->name;
+    coop_index most_blocks = max_threads / COOP_WARP_SIZE / launch->block_warps;
+    if (launch->blocks > most_blocks)
+        return coop__fail(COOP_REFUSED,
+                          "kernel %s is too large to check: the limit is %lld threads, or %lld such blocks, and the "
+                          "launch has %lld blocks",
+                          name, max_threads, most_blocks, launch->blocks);
+    traced_launch *trace = calloc(1, sizeof *trace);
+    if (!trace) return coop__fail(COOP_NO_MEMORY, "there is no memory to check kernel %s", name);
+    if (read_ignored_kinds(trace->ignored)) {
+        free(trace);
+        return COOP_INVALID;
+    }
+    trace->launch = launch;
+    trace->pool.limit = coop__cpu_memory_bytes() / 2;
+    trace->clocks.pool = &trace->pool;
+    while ((launch->blocks * launch->block_warps - 1) >> trace->clocks.height * FANOUT_BITS) trace->clocks.height++;
+    launch->trace = trace;
+    return COOP_OK;
+}
+
+static void end_launch(cpu_launch *launch)
+{
+    traced_launch *trace = launch->trace;
+    coop__free_regions(trace, trace->regions);
+    coop__pool_destroy(&trace->pool);
+    free(trace->origins);
+    free(trace->findings);
+    free(trace);
+}
+
+static bool begin_cluster(cpu_launch *launch, cpu_cluster *cluster)
+{
+    size_t threads = (size_t)launch->cluster_blocks * launch->block_threads;
+    traced_cluster *trace = calloc(1, sizeof *trace + threads * sizeof(traced_thread));
+    if (!trace) return false;
+    cluster->trace = trace;
+    trace->first_warp = (uint32_t)cluster->id * launch->cluster_blocks * launch->block_warps;
+
+    traced_thread *thread = trace->threads;
+    for (uint32_t b = 0; b < launch->cluster_blocks; b++) {
+        cpu_block *block = &cluster->blocks[b];
+        block->trace = &trace->blocks[b];
+        block->trace->first_warp = trace->first_warp + b * launch->block_warps;
+        for (uint32_t t = 0; t < launch->block_threads; t++, thread++) {
+            thread->now = (vector_clock){NULL, block->trace->first_warp * COOP_WARP_SIZE + t, BIRTH_EPOCH + 1};
+            thread->init_epoch = BIRTH_EPOCH;
+            thread->last_epoch = IN_FLIGHT - 1;
+            block->threads[t].trace = thread;
+        }
+    }
+    return true;
+}
+
+static void drop_thread(clock_store *clocks, traced_thread *thread)
+{
+    assign_node(clocks, &thread->now.known, NULL);
+    assign_node(clocks, &thread->other_time.known, NULL);
+    for (int scope = 0; thread->has_fence_clocks && scope < SCOPES; scope++) {
+        clear_clock(clocks, &thread->fenced[scope]);
+        clear_clock(clocks, &thread->pending[scope]);
+    }
+}
+
+static void drop_cluster(cpu_launch *launch, cpu_cluster *cluster)
+{
+    clock_store *clocks = &launch->trace->clocks;
+    traced_cluster *trace = cluster->trace;
+    for (uint32_t t = 0; t < launch->cluster_blocks * launch->block_threads; t++)
+        drop_thread(clocks, &trace->threads[t]);
+    for (uint32_t b = 0; b < launch->cluster_blocks; b++) {
+        coop__free_regions(launch->trace, trace->blocks[b].regions);
+        free(trace->blocks[b].visits);
+    }
+    clear_clock(clocks, &trace->arriving);
+    assign_node(clocks, &trace->arrived, NULL);
+    free(trace);
+    cluster->trace = NULL;
+}
+
+void coop__install_checker(void)
+{
+    static const cpu_checker checker = {
+        .allocated = coop__track_allocation,
+        .released = coop__untrack_allocation,
+        .copied = coop__track_copy,
+        .begin_launch = begin_launch,
+        .report = coop__report_findings,
+        .end_launch = end_launch,
+        .begin_cluster = begin_cluster,
+        .end_block = coop__trace_block_end,
+        .drop_cluster = drop_cluster,
+        .barrier = coop__trace_barrier,
+        .mark_arrival = coop__trace_mark_arrival,
+        .rewind_to_arrival = coop__trace_rewind,
+        .cluster_arrive = coop__trace_cluster_arrive,
+        .cluster_end_phase = coop__trace_cluster_end_phase,
+        .cluster_wait = coop__trace_cluster_wait,
+        .atomic = coop__trace_atomic,
+        .fence = coop__trace_fence,
+        .mbarrier = coop__trace_mbarrier,
+        .store = coop__trace_store,
+        .copy = coop__trace_copy,
+    };
+    coop__cpu_checker = &checker;
+}

@@ -1,0 +1,66 @@
+#include "pool.h"
+
+#include "cpu/machine.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { GRAIN = 16, FINE_BYTES = 256, CHUNK_BYTES = POOL_LARGEST + GRAIN };
+
+/* Rounds `bytes` up to a grain if it is small, else to a power of two. */
+static size_t size_class(size_t *bytes)
+{
+    if (*bytes <= FINE_BYTES) {
+        *bytes = (*bytes + GRAIN - 1) / GRAIN * GRAIN;
+        return *bytes / GRAIN;
+    }
+    size_t class = FINE_BYTES / GRAIN, size = FINE_BYTES;
+    for (; size < *bytes; size *= 2) class ++;
+    *bytes = size;
+    return class;
+}
+
+static void *or_stop(void *memory)
+{
+    if (!memory) coop__raise_out_of_memory(coop__current);
+    return memory;
+}
+
+static void push(void **list, void *object)
+{
+    memcpy(object, (const void *)list, sizeof *list);
+    *list = object;
+}
+
+static void *pop(void **list)
+{
+    void *object = *list;
+    memcpy((void *)list, object, sizeof *list);
+    return object;
+}
+
+void *coop__pool_take(memory_pool *pool, size_t bytes)
+{
+    void **spare = &pool->spare[size_class(&bytes)];
+    if (*spare) return pop(spare);
+    if (!pool->next || bytes > (size_t)(pool->end - pool->next)) {
+        pool->bytes += CHUNK_BYTES;
+        char *chunk = or_stop(pool->bytes <= pool->limit ? malloc(CHUNK_BYTES) : NULL);
+        push(&pool->chunks, chunk);
+        pool->next = chunk + GRAIN;
+        pool->end = chunk + CHUNK_BYTES;
+    }
+    pool->next += bytes;
+    return pool->next - bytes;
+}
+
+void coop__pool_give(memory_pool *pool, void *object, size_t bytes) { push(&pool->spare[size_class(&bytes)], object); }
+
+void coop__pool_destroy(memory_pool *pool)
+{
+    while (pool->chunks) free(pop(&pool->chunks));
+}
+
+void *coop__zeroed(size_t count, size_t size) { return or_stop(calloc(count, size)); }
+
+void *coop__resized(void *memory, size_t bytes) { return or_stop(realloc(memory, bytes)); }

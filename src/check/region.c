@@ -1,0 +1,196 @@
+/* What an address points to, and the faults of addresses: out-of-bounds and misaligned. */
+#include "shadow.h"
+
+#include <link.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* The kernel's first argument that points into a region, from 1; else 0. */
+static int argument_into(const coop__resolved_launch *config, const region *memory)
+{
+    for (int i = 0; i < config->kernel->parameters; i++) {
+        const void *pointer = NULL;
+        if (config->kernel->parameter_bytes[i] != sizeof pointer) continue;
+        memcpy((void *)&pointer, config->arguments[i], sizeof pointer);
+        if (holds(memory, pointer, 1)) return i + 1;
+    }
+    return 0;
+}
+
+phrase coop__region_name(const traced_launch *trace, const region *memory)
+{
+    const coop__resolved_launch *config = trace->launch->config;
+    if (memory->space == CONSTANTS) return coop__phrase("the program's constants");
+    if (memory->space == SHARED_MEMORY && !memory->site)
+        return coop__phrase("the dynamic shared memory (%zu bytes)", memory->bytes);
+    if (memory->space == SHARED_MEMORY)
+        return coop__phrase("%s`%s` (%zu bytes of shared memory)", memory->site->is_scratch ? "coop's own " : "",
+                            memory->site->name, memory->bytes);
+    if (holds(memory, config->workspace, 1)) return coop__phrase("the launch's workspace");
+    int argument = argument_into(config, memory);
+    return coop__phrase("device allocation %lu (%zu bytes%s)", memory->number, memory->bytes,
+                        argument ? coop__phrase(", the kernel's argument %d", argument).text : "");
+}
+
+static bool is_argument(const coop__resolved_launch *config, const void *address, size_t bytes)
+{
+    int count = config->kernel->parameters;
+    if (holds(&(region){.start = (const char *)config->arguments, .bytes = (size_t)count * sizeof(void *)}, address,
+              bytes))
+        return true;
+    for (int i = 0; i < count; i++)
+        if (holds(&(region){.start = config->arguments[i], .bytes = config->kernel->parameter_bytes[i]}, address,
+                  bytes))
+            return true;
+    return false;
+}
+
+/* How many bytes lie between an address and a variable. */
+static size_t distance(const shared_variable *variable, size_t offset)
+{
+    if (offset < variable->offset) return variable->offset - offset;
+    return offset - variable->offset < variable->bytes ? 0 : offset - variable->offset - variable->bytes + 1;
+}
+
+/* The variable that is nearest to an address in the shared memory of the caller's cluster. */
+static bool nearest_variable(const cpu_thread *self, const void *address, region *found)
+{
+    const shared_layout *layout = &self->worker->layout;
+    for (uint32_t b = 0; b < launch_of(self)->cluster_blocks; b++) {
+        cpu_block *block = &self->block->cluster->blocks[b];
+        size_t offset = (uintptr_t)address - (uintptr_t)block->shared;
+        if (offset >= SHARED_ARENA_BYTES) continue;
+        /* A launch without dynamic shared memory has an empty variable for it, which claims only what follows it. */
+        const shared_variable *nearest = layout->variables;
+        for (const shared_variable *v = nearest + 1; v < layout->variables + layout->count; v++)
+            if (distance(v, offset) < distance(nearest, offset) || (!nearest->bytes && offset < nearest->offset))
+                nearest = v;
+        *found = (region){.start = block->shared + nearest->offset,
+                          .bytes = nearest->bytes,
+                          .space = SHARED_MEMORY,
+                          .owner = block,
+                          .site = nearest->site};
+        return true;
+    }
+    return false;
+}
+
+typedef struct {
+    const char *address;
+    region *constants;
+    bool is_variable;
+} segment_search;
+
+/* Constants are in the segments that cannot be written, or not once the program has started. */
+static int match_segment(struct dl_phdr_info *info, size_t size, void *data)
+{
+    (void)size;
+    segment_search *search = data;
+    for (const ElfW(Phdr) *segment = info->dlpi_phdr; segment < info->dlpi_phdr + info->dlpi_phnum; segment++) {
+        size_t offset = (uintptr_t)search->address - info->dlpi_addr - segment->p_vaddr;
+        if (offset >= segment->p_memsz || (segment->p_type != PT_LOAD && segment->p_type != PT_GNU_RELRO)) continue;
+        search->is_variable = segment->p_type == PT_LOAD && segment->p_flags & PF_W;
+        if (search->is_variable) continue;
+        *search->constants = (region){.start = search->address - offset, .bytes = segment->p_memsz, .space = CONSTANTS};
+        return 1;
+    }
+    return 0;
+}
+
+typedef enum { NEAR_REGION, FREED, HOST_VARIABLE, UNKNOWN } address_kind;
+
+/* Describes the region that an address lies in or near. The description has no shadow. */
+static address_kind classify(const cpu_thread *self, const void *address, region *found)
+{
+    if (nearest_variable(self, address, found)) return NEAR_REGION;
+    device_allocation allocation;
+    if (coop__find_allocation(address, &allocation)) {
+        *found = (region){.start = allocation.start,
+                          .bytes = allocation.bytes,
+                          .number = allocation.number,
+                          .written = allocation.written};
+        return allocation.freed ? FREED : NEAR_REGION;
+    }
+    segment_search search = {address, found, false};
+    if (dl_iterate_phdr(match_segment, &search)) return NEAR_REGION;
+    return search.is_variable ? HOST_VARIABLE : UNKNOWN;
+}
+
+static phrase describe_stray(const cpu_thread *self, const void *address, size_t bytes)
+{
+    region near = {0};
+    address_kind kind = classify(self, address, &near);
+    if (kind == HOST_VARIABLE)
+        return coop__phrase(
+            "is in a global or static variable, which is the host's; pass device memory as an argument, "
+            "or make the variable const");
+    if (kind == UNKNOWN && (uintptr_t)address < 4096) return coop__phrase("goes through a null pointer");
+    if (kind == UNKNOWN)
+        return coop__phrase("at %p is in neither device nor shared memory; the host's heap and stack, and another "
+                            "thread's variables, are out of reach: use coop_malloc and coop_upload",
+                            address);
+
+    phrase name = coop__region_name(trace_of(self), &near);
+    long long offset = (long long)((uintptr_t)address - (uintptr_t)near.start);
+    if (kind == FREED) return coop__phrase("is at byte %lld of %s, after coop_free", offset, name.text);
+    if (holds(&near, address, bytes)) return coop__phrase("is in %s, which cannot be written", name.text);
+    return coop__phrase("at byte %lld %s %s; check the index, and the size that was asked for", offset,
+                        offset < 0 ? "is before the start of" : "passes the end of", name.text);
+}
+
+static region *adopt(traced_launch *trace, const region *description)
+{
+    region **list = description->owner ? &description->owner->trace->regions : &trace->regions;
+    for (region *memory = *list; memory; memory = memory->next)
+        if (memory->start == description->start) return memory;
+
+    region *memory = coop__zeroed(1, sizeof *memory);
+    *memory = *description;
+    memory->next = *list;
+    *list = memory;
+    if (memory->space == SHARED_MEMORY) memory->written = coop__zeroed(memory->bytes / 8 + 1, 1);
+    if (memory->space != CONSTANTS) memory->pages = coop__zeroed(page_count(memory), sizeof *memory->pages);
+    return memory;
+}
+
+region *coop__find_region(cpu_thread *self, const void *address, size_t bytes, bool writes, const void *pc)
+{
+    traced_launch *trace = trace_of(self);
+    if (!writes && is_argument(trace->launch->config, address, bytes)) return NULL;
+    region found = {0};
+    if (classify(self, address, &found) == NEAR_REGION && holds(&found, address, bytes)
+        && !(writes && found.space == CONSTANTS))
+        return *recent_region(trace, address) = adopt(trace, &found);
+    if (trace->ignored[OUT_OF_BOUNDS]) return NULL;
+    if (on_own_stack(self, address))
+        coop__raise_at(self, pc, "out-of-bounds",
+                       "an atomic or an asynchronous copy cannot use a thread's own variable");
+    coop__raise_at(self, pc, "out-of-bounds", "this %s of %zu byte%s %s", writes ? "write" : "read", bytes,
+                   bytes == 1 ? "" : "s", describe_stray(self, address, bytes).text);
+}
+
+void coop__check_alignment(cpu_thread *self, const void *address, size_t alignment, const void *pc)
+{
+    region near = {0};
+    if ((uintptr_t)address % alignment == 0 || trace_of(self)->ignored[MISALIGNED]) return;
+    if (classify(self, address, &near) != NEAR_REGION || near.space == CONSTANTS) return;
+    coop__raise_at(self, pc, "misaligned",
+                   "this access must start at a multiple of %zu, but is at byte %lld of %s; round the offset up, or "
+                   "use memcpy",
+                   alignment, (long long)((uintptr_t)address - (uintptr_t)near.start),
+                   coop__region_name(trace_of(self), &near).text);
+}
+
+/* The shadow of device memory goes with the launch's pool. */
+void coop__free_regions(traced_launch *trace, region *list)
+{
+    if (list) memset((void *)trace->recent, 0, sizeof trace->recent);
+    while (list) {
+        region *next = list->next;
+        if (list->space == SHARED_MEMORY && list->pages) coop__free_shadow(trace, list);
+        if (list->space == SHARED_MEMORY) free(list->written);
+        free(list->pages);
+        free(list);
+        list = next;
+    }
+}

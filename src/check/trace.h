@@ -1,0 +1,172 @@
+/* What the checker keeps for a launch, and for each of its clusters, blocks and threads. */
+#ifndef COOP__CHECK_TRACE_H
+#define COOP__CHECK_TRACE_H
+
+#include "clock.h"
+#include "cpu/checker.h"
+
+typedef enum { DATA_RACE, OUT_OF_BOUNDS, MISALIGNED, UNINITIALIZED, DEAD_BLOCK, CHECKED_KINDS } checked_kind;
+
+/* Scopes, as indices. Without clusters, a cluster's scope is the block's. */
+typedef enum { BLOCK_SCOPE, CLUSTER_SCOPE, GRID_SCOPE, SCOPES } scope_index;
+
+/* A thread's epochs. The one before its first stands for the start of its block. Nothing ever follows the last. */
+enum { BIRTH_EPOCH = 1 };
+#define IN_FLIGHT UINT32_MAX
+
+enum { WORD_BYTES = 4, ORIGIN_BITS = 20 };
+
+/* The same access to one word, by some lanes of a warp. */
+typedef struct {
+    uint32_t warp, lanes; /* warps are numbered through the launch, cluster by cluster */
+    uint32_t epoch;
+    unsigned origin : ORIGIN_BITS;
+    unsigned bytes : WORD_BYTES; /* a bit for each */
+    unsigned writes : 1, atomic : 1;
+    unsigned scope : 2; /* of an atomic */
+} word_access;
+
+/* Memory that a kernel may use: an allocation, a block's copy of a shared variable, or constants. */
+typedef struct region {
+    struct region *next;
+    const char *start;
+    size_t bytes;
+    enum { DEVICE_MEMORY, SHARED_MEMORY, CONSTANTS } space;
+    unsigned long number;          /* DEVICE_MEMORY */
+    cpu_block *owner;              /* SHARED_MEMORY */
+    const coop__shared_site *site; /* SHARED_MEMORY; null for the dynamic */
+    unsigned char *written;        /* a bit for each byte */
+    struct shadow_page *pages;
+} region;
+
+/* One access in progress. */
+typedef struct {
+    cpu_thread *self;
+    struct traced_launch *trace;
+    region *region;
+    size_t offset;
+    word_access access;
+} probe;
+
+typedef struct traced_thread {
+    vector_clock now;
+    uint32_t last_epoch;    /* that it may tick to */
+    uint32_t init_epoch;    /* of its last coop__mbarrier_init */
+    uint32_t started_peers; /* the cluster's blocks that it knows to have started */
+    uint32_t repeats;       /* of its last read, in a row */
+    const void *last_read;
+    uint64_t last_acquired;  /* spares a spinning thread the same join again */
+    vector_clock other_time; /* its marked arrival or, while it is rewound to that, its real time */
+    bool has_fence_clocks;
+    vector_clock fenced[SCOPES];  /* its time at the last release fence of each scope or wider */
+    vector_clock pending[SCOPES]; /* what an acquire fence of each scope would give it */
+} traced_thread;
+
+typedef struct traced_block {
+    uint32_t first_warp;
+    region *regions;
+    struct visit *visits; /* by other blocks' threads, to its shared memory */
+} traced_block;
+
+typedef struct traced_cluster {
+    uint32_t first_warp;
+    vector_clock arriving; /* at its barrier, in this phase */
+    clock_node *arrived;   /* in the phases before */
+    traced_block blocks[COOP__MAX_CLUSTER_BLOCKS];
+    traced_thread threads[];
+} traced_cluster;
+
+typedef struct {
+    code_origin origin;
+    uint32_t next; /* in its bucket; 0 ends it */
+} origin_entry;
+
+enum { ORIGIN_BUCKETS = 1024, RECENT_REGIONS = 256 };
+
+typedef struct traced_launch {
+    cpu_launch *launch;
+    bool ignored[CHECKED_KINDS];
+    memory_pool pool;
+    clock_store clocks;
+    uint64_t moment;    /* counts accesses */
+    uint64_t next_turn; /* the moment at which the running thread lets others run */
+    size_t list_bytes;  /* in lists of accesses to device memory */
+
+    region *regions; /* other than shared memory */
+    region *recent[RECENT_REGIONS];
+
+    origin_entry *origins; /* from 1 */
+    uint32_t origin_count, origin_capacity;
+    uint32_t origin_buckets[ORIGIN_BUCKETS];
+
+    struct finding *findings;
+    uint32_t finding_count;
+    uint64_t first_finding_moment;
+} traced_launch;
+
+static inline traced_launch *trace_of(const cpu_thread *thread) { return launch_of(thread)->trace; }
+
+static inline void tick(traced_thread *thread) { thread->now.epoch += thread->now.epoch < thread->last_epoch; }
+
+static inline scope_index scope_of(const cpu_thread *thread, coop_level level)
+{
+    if (level == COOP_GRID) return GRID_SCOPE;
+    return level == COOP_CLUSTER && launch_of(thread)->cluster_blocks > 1 ? CLUSTER_SCOPE : BLOCK_SCOPE;
+}
+
+/* The narrowest scope that holds both a thread and a warp. */
+static inline scope_index common_scope(const cpu_thread *thread, uint32_t warp)
+{
+    const cpu_launch *launch = launch_of(thread);
+    if (warp - thread->block->trace->first_warp < launch->block_warps) return BLOCK_SCOPE;
+    return warp - thread->block->cluster->trace->first_warp < launch->block_warps * launch->cluster_blocks
+               ? CLUSTER_SCOPE
+               : GRID_SCOPE;
+}
+
+static inline bool on_own_stack(const cpu_thread *self, const void *address)
+{
+    return (uintptr_t)address - (uintptr_t)self->fiber->low < (uintptr_t)(self->fiber->high - self->fiber->low);
+}
+
+/* launch.c */
+void coop__install_checker(void);
+
+/* access.c: a plain access by instrumented code at `pc`, to anything but the caller's stack. */
+void coop__trace_plain(cpu_thread *self, const void *address, size_t bytes, bool writes, const void *pc);
+/* Its region is null where the access leaves no trace. */
+probe coop__trace_atomic_access(cpu_thread *self, const void *address, size_t bytes, atomic_kind kind,
+                                scope_index scope);
+void coop__trace_store(cpu_thread *self, const void *address, uint32_t bytes);
+void coop__trace_copy(cpu_thread *self, const async_copy *copy, bool landing);
+
+/* region.c: null where the access is legal but untraced, or is a fault that is ignored. Raises any other. */
+region *coop__find_region(cpu_thread *self, const void *address, size_t bytes, bool writes, const void *pc);
+void coop__check_alignment(cpu_thread *self, const void *address, size_t alignment, const void *pc);
+void coop__free_regions(traced_launch *trace, region *list);
+/* "`partial` (128 bytes of shared memory)". */
+phrase coop__region_name(const traced_launch *trace, const region *memory);
+
+static inline region **recent_region(traced_launch *trace, const void *address)
+{
+    return &trace->recent[(uintptr_t)address / SHARED_GAP_BYTES % RECENT_REGIONS];
+}
+
+static inline bool holds(const region *memory, const void *address, size_t bytes)
+{
+    return bytes <= memory->bytes && (uintptr_t)address - (uintptr_t)memory->start <= memory->bytes - bytes;
+}
+
+/* written.c */
+bool coop__track_allocation(device_allocation *allocation);
+void coop__untrack_allocation(device_allocation *allocation);
+void coop__track_copy(device_allocation *to, size_t to_offset, const device_allocation *from, size_t from_offset,
+                      size_t bytes);
+void coop__mark_written(unsigned char *written, size_t offset, size_t bytes);
+bool coop__is_unwritten(const region *memory, size_t offset, size_t bytes);
+
+/* peers.c: an access to another block's shared memory, and the end of a block, which must come after each. */
+void coop__trace_visit(const probe *p);
+void coop__trace_block_end(cpu_thread *last);
+
+#endif
