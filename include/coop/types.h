@@ -8,7 +8,7 @@
 #define COOP_DYNAMIC (-1)
 
 /* Device memory that a cooperative launch of this many blocks needs: a header, and one mailbox a block. */
-#define COOP_WORKSPACE_BYTES(blocks) (256 * ((coop_index)(blocks) + 1))
+#define COOP_WORKSPACE_BYTES(blocks) (17408 + 128 * (coop_index)(blocks))
 
 #define COOP__ALL_LANES 0xffffffffU
 #define COOP__MAX_BLOCK_THREADS 1024

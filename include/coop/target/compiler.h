@@ -36,6 +36,13 @@
 #define COOP__HAS_ASYNC_COPY (COOP__ARCH >= 80)
 #define COOP__HAS_CLUSTERS (COOP__ARCH >= 90)
 
+/* nvcc parses a file's host code in its device passes too. */
+#if COOP_HOST || (COOP__CUDA && !defined(__CUDACC_RTC__))
+#define COOP__HAS_HOST_INTERFACE 1
+#else
+#define COOP__HAS_HOST_INTERFACE 0
+#endif
+
 /* Whether the rules of groups are checked: always on the CPU, on request on a GPU. */
 #if !COOP__PTX || defined(COOP_DEBUG)
 #define COOP__CHECKS 1

@@ -1,0 +1,69 @@
+/* One thread's value, for all. Every member calls, from the same statement, and names the same thread. */
+#ifndef COOP__BROADCAST_H
+#define COOP__BROADCAST_H
+
+#include "reduce.h"
+
+/* Calls f(g, &copy of x, its size, ...), which works in place, and gives the copy's new value. */
+#define COOP__ON_BYTES(f, g, x, ...) COOP__ON_BYTES_AS(COOP__TYPEOF(x), f, g, x, __VA_ARGS__)
+#define COOP__ON_BYTES_AS(T, f, g, x, ...) COOP__READ(T, f(g, COOP__TEMPORARY(T, x), sizeof(T), __VA_ARGS__))
+
+#define coop_broadcast(g, x, rank) COOP__ON_BYTES(coop__broadcast, COOP__AT(g, "coop_broadcast"), x, rank)
+#define coop_broadcast_first(g, x) COOP__ON_BYTES(coop__broadcast, COOP__AT(g, "coop_broadcast_first"), x, 0)
+
+/* In place, for any number of bytes. Virtual siblings pass the same size. */
+#define coop_broadcast_bytes(g, value, size, rank) \
+    ((void)coop__broadcast(COOP__AT(g, "coop_broadcast_bytes"), value, (coop__u64)(size), rank))
+
+/* From the thread at a coop_dim3 position, which may be a literal with commas in it. The group is a whole block. */
+#define coop_broadcast_from(block, x, ...) \
+    COOP__ON_BYTES(coop__broadcast_from, COOP__AT(block, "coop_broadcast_from"), x, __VA_ARGS__)
+
+COOP__INLINE void coop__check_rank(const coop_group *g, coop_index rank)
+{
+    COOP__RULE(rank >= 0 && rank < g->members.count, g->site, COOP__BAD_RANK,
+               "rank %lld does not exist in a group of %lld threads", rank, g->members.count, 0);
+}
+
+COOP_FN void coop__broadcast_words(const coop_group *g, coop__u32 *x, coop__u32 words, coop_index from)
+{
+    coop__part part = coop__part_of_group(g);
+    coop__announce(g->context, &g->members, g->site, true, (coop__u64)from << 8 | words);
+    if (!coop__spans_blocks(g->context, &g->members)) {
+        coop__part_broadcast(&part, x, words, (coop__u32)from);
+        return;
+    }
+    /* The source's block gives its words to an OR, and every other block gives zeros. */
+    coop__span span = coop__span_of(g->context, &g->members, g->site);
+    coop__u32 thread = (coop__u32)from - span.rank * part.count;
+    for (coop__u32 i = 0; thread >= part.count && i < words; i++) x[i] = 0;
+    coop__part_broadcast(&part, x, words, thread < part.count ? thread : 0);
+    coop__blocks_reduce(&part, &span, coop__fold_of_numbers(COOP__U32, COOP_OR, words), x);
+}
+
+COOP_FN void *coop__broadcast(coop_group g, void *value, coop__u64 bytes, coop_index from)
+{
+    coop__u32 words[COOP__MAX_WORDS];
+    coop__check_rank(&g, from);
+    coop__visit(g.site);
+    for (coop__u64 done = 0; done < bytes; done += sizeof words) {
+        coop__u32 now = (coop__u32)(bytes - done < sizeof words ? bytes - done : sizeof words);
+        coop__read_words(words, (char *)value + done, now);
+        coop__broadcast_words(&g, words, (now + 3) / 4, from);
+        COOP__COPY_MEMORY((char *)value + done, words, now);
+    }
+    return value;
+}
+
+COOP_FN void *coop__broadcast_from(coop_group g, void *value, coop__u64 bytes, coop_dim3 at)
+{
+    coop_dim3 dims = coop_block_dims(g);
+    COOP__RULE(g.members.count == g.context->threads && g.members.rank == g.context->thread, g.site, COOP__BAD_GROUP,
+               "a position names a thread of a whole block, and this group has %lld threads of blocks of %lld",
+               g.members.count, g.context->threads, 0);
+    COOP__RULE(at.x >= 0 && at.x < dims.x && at.y >= 0 && at.y < dims.y && at.z >= 0 && at.z < dims.z, g.site,
+               COOP__BAD_RANK, "the block has no thread at (%lld, %lld, %lld)", at.x, at.y, at.z);
+    return coop__broadcast(g, value, bytes, at.x + dims.x * (at.y + dims.y * at.z));
+}
+
+#endif

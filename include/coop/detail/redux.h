@@ -1,0 +1,58 @@
+/* Exact reductions through the hardware's 32-bit integer one. They need no fixed order. */
+#ifndef COOP__DETAIL_REDUX_H
+#define COOP__DETAIL_REDUX_H
+
+#include "fold.h"
+
+COOP__INLINE bool coop__has_redux(coop__fold fold)
+{
+    bool rounds = fold.op == COOP_SUM && coop__is_float(fold.type);
+    return COOP__HAS_REDUX && !fold.user && fold.op != COOP_PRODUCT && !rounds;
+}
+
+/* Turns a float's bits into a signed integer of the same order, and back. */
+COOP__INLINE coop__u32 coop__order_f32(coop__u32 bits) { return bits ^ ((coop__u32)((int)bits >> 31) >> 1); }
+COOP__INLINE coop__u64 coop__order_f64(coop__u64 bits) { return bits ^ ((coop__u64)((coop_index)bits >> 63) >> 1); }
+
+/* The best upper half, and then the best lower half among the lanes that have it. */
+COOP_FN coop__u64 coop__redux_best(coop__u32 lanes, coop_op op, bool is_signed, coop__u64 x)
+{
+    coop__u32 upper = coop__redux(lanes, op, is_signed, (coop__u32)(x >> 32)), worst = op == COOP_MIN ? ~0U : 0;
+    return (coop__u64)upper << 32 | coop__redux(lanes, op, false, upper == x >> 32 ? (coop__u32)x : worst);
+}
+
+COOP_FN coop__u64 coop__redux_number(coop__u32 lanes, coop__type type, coop_op op, coop__u64 x)
+{
+    coop__u32 lower = (coop__u32)x, upper = (coop__u32)(x >> 32);
+    bool picks = op == COOP_MIN || op == COOP_MAX;
+    /* A float max is the min of the negations. NaN becomes the highest key, which loses to every number. */
+    if (picks && type == COOP__F32) {
+        coop__u32 key =
+            coop__redux(lanes, COOP_MIN, true, coop__order_f32(coop__float_canonical(lower, op == COOP_MAX)));
+        return op == COOP_MAX ? coop__f32_bits(-coop__bits_f32(coop__order_f32(key))) : coop__order_f32(key);
+    }
+    if (picks && type == COOP__F64) {
+        coop__u64 flip = op == COOP_MAX ? 1ULL << 63 : 0,
+                  key = x << 1 > 0x7ffULL << 53 ? ~0ULL >> 1 : coop__order_f64(x ^ flip);
+        return coop__order_f64(coop__redux_best(lanes, COOP_MIN, true, key)) ^ flip;
+    }
+    if (type < COOP__I64) return coop__redux(lanes, op, type == COOP__I32, lower);
+    if (picks) return coop__redux_best(lanes, op, type == COOP__I64, x);
+
+    coop__u32 lowers = coop__redux(lanes, op, false, lower), uppers = coop__redux(lanes, op, false, upper);
+    if (op == COOP_SUM) {
+        /* The sum of the top 16 bits cannot wrap, and tells how often the sum of the lower halves did. */
+        coop__u32 tops = coop__redux(lanes, COOP_SUM, false, lower >> 16);
+        uppers += (tops >> 16) + (lowers < tops << 16);
+    }
+    return (coop__u64)uppers << 32 | lowers;
+}
+
+COOP_FN void coop__redux_words(coop__u32 lanes, coop__fold fold, coop__u32 *x)
+{
+    for (coop__u32 i = 0; i < fold.words; i += coop__type_words(fold.type))
+        coop__set_number(fold.type, x + i,
+                         coop__redux_number(lanes, fold.type, fold.op, coop__get_number(fold.type, x + i)));
+}
+
+#endif

@@ -1,0 +1,32 @@
+/* A loop that a group's threads share out. It never waits. */
+#ifndef COOP__LOOP_H
+#define COOP__LOOP_H
+
+#include "group.h"
+
+/* Rank r visits the coop_index i = r, r + count, ... below n. */
+#define COOP_FOR(i, g, n)                                                                                  \
+    for (coop_index coop__end_##i = (coop_index)(n), coop__step_##i,                                       \
+                    i = coop__start_loop(COOP__AT(g, "COOP_FOR"), 0, &coop__step_##i, sizeof(coop_index)); \
+         i < coop__end_##i; i += coop__step_##i)
+
+/* The same with a narrower i, for an n that fits its type. The last step stops at n, so that i cannot overflow. */
+#define COOP_FOR_AS(type, i, g, n)                                                                               \
+    for (type coop__end_##i = (type)(n), coop__step_##i,                                                         \
+              i = (type)coop__start_loop(COOP__AT(g, "COOP_FOR_AS"), (coop_index)coop__end_##i, &coop__step_##i, \
+                                         sizeof(type));                                                          \
+         i < coop__end_##i; i = (type)(coop__end_##i - i > coop__step_##i ? i + coop__step_##i : coop__end_##i))
+
+/* Returns the first index and writes the step, each cut down to `end` if the count may not fit in `bytes`. */
+COOP__INLINE coop_index coop__start_loop(coop_group g, coop_index end, void *step, coop__u32 bytes)
+{
+    coop_index first = g.members.rank, count = g.members.count;
+    if (bytes < 8 && (bytes < 4 || g.members.reach > COOP_CLUSTER)) {
+        first = first < end ? first : end;
+        count = count < end ? count : end;
+    }
+    COOP__COPY_MEMORY(step, &count, bytes);
+    return first;
+}
+
+#endif

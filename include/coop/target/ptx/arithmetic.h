@@ -1,0 +1,38 @@
+/* Float arithmetic on bits, as assembly with explicit rounding, which no compiler fuses or flushes to zero. */
+#ifndef COOP__TARGET_PTX_ARITHMETIC_H
+#define COOP__TARGET_PTX_ARITHMETIC_H
+
+#include "../../types.h"
+
+#define COOP__RETURN_FLOAT(name)                                                                  \
+    do {                                                                                          \
+        coop__u32 narrow;                                                                         \
+        coop__u64 wide;                                                                           \
+        if (is_double) {                                                                          \
+            COOP__ASM(name ".f64 %0, %1, %2;" : "=l"(wide) : "l"(a), "l"(b));                     \
+            return wide;                                                                          \
+        }                                                                                         \
+        COOP__ASM(name ".f32 %0, %1, %2;" : "=r"(narrow) : "r"((coop__u32)a), "r"((coop__u32)b)); \
+        return narrow;                                                                            \
+    } while (0)
+
+COOP__INLINE coop__u64 coop__float_add(bool is_double, coop__u64 a, coop__u64 b) { COOP__RETURN_FLOAT("add.rn"); }
+COOP__INLINE coop__u64 coop__float_multiply(bool is_double, coop__u64 a, coop__u64 b) { COOP__RETURN_FLOAT("mul.rn"); }
+
+COOP__INLINE coop__u64 coop__float_pick(bool is_double, bool greater, coop__u64 a, coop__u64 b)
+{
+    if (greater) COOP__RETURN_FLOAT("max");
+    COOP__RETURN_FLOAT("min");
+}
+
+/* A GPU's float addition returns 0x7fffffff for every NaN, and adding -0 changes nothing else. */
+COOP__INLINE coop__u32 coop__float_canonical(coop__u32 bits, bool negate)
+{
+    if (negate)
+        COOP__ASM("sub.rn.f32 %0, 0f80000000, %1;" : "=r"(bits) : "r"(bits));
+    else
+        COOP__ASM("add.rn.f32 %0, 0f80000000, %1;" : "=r"(bits) : "r"(bits));
+    return bits;
+}
+
+#endif

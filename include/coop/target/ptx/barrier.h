@@ -1,0 +1,81 @@
+/* A block's barriers. */
+#ifndef COOP__TARGET_PTX_BARRIER_H
+#define COOP__TARGET_PTX_BARRIER_H
+
+#include "memory.h"
+
+COOP__INLINE void coop__block_barrier(bool aligned)
+{
+    if (aligned)
+        COOP__ASM volatile("bar.sync 0;" :: : "memory");
+    else
+        COOP__ASM volatile("barrier.sync 0;" :: : "memory");
+}
+
+COOP__INLINE coop__u32 coop__block_barrier_count(bool predicate)
+{
+    coop__u32 count;
+    COOP__ASM volatile("{ .reg .pred p; setp.ne.u32 p, %1, 0; bar.red.popc.u32 %0, 0, p; }" : "=r"(count) : "r"(
+        (coop__u32)predicate) : "memory");
+    return count;
+}
+
+/* An id in a register would reserve all 16 barriers and cost occupancy, so each possible id gets its own instruction.
+ */
+COOP__INLINE void coop__named_barrier(coop__u32 id, coop__u32 lowest_id, coop__u32 ids, coop__u32 threads, bool aligned)
+{
+    for (coop__u32 each = lowest_id; each < lowest_id + ids; each++) {
+#define COOP__BARRIER_IF(form)                                                                              \
+    COOP__ASM volatile("{ .reg .pred p; setp.eq.u32 p, %0, %1; @p " form " %1, %2; }" ::"r"(id), "r"(each), \
+                       "r"(threads) : "memory")
+        if (aligned)
+            COOP__BARRIER_IF("bar.sync");
+        else
+            COOP__BARRIER_IF("barrier.sync");
+#undef COOP__BARRIER_IF
+    }
+}
+
+COOP__INLINE void coop__mbarrier_init(coop__u64 *barrier, coop__u32 arrivals)
+{
+    COOP__ASM_SM80("mbarrier.init.shared.b64 [%0], %1;" ::"r"(coop__shared_offset(barrier)), "r"(arrivals) : "memory");
+}
+
+COOP__INLINE void coop__mbarrier_arrive(coop__u64 *barrier)
+{
+    COOP__ASM_SM80(
+        "{ .reg .b64 state; mbarrier.arrive.shared.b64 state, [%0]; }" ::"r"(coop__shared_offset(barrier)) : "memory");
+}
+
+COOP__INLINE void coop__mbarrier_expect(coop__u64 *barrier, coop__u32 bytes)
+{
+    COOP__ASM_SM90("mbarrier.arrive.expect_tx.shared.b64 _, [%0], %1;" ::"r"(coop__shared_offset(barrier)),
+                   "r"(bytes) : "memory");
+}
+
+COOP__INLINE void coop__mbarrier_wait(coop__u64 *barrier, coop__u32 parity, coop_level scope)
+{
+    coop__u32 done = 1;
+#define COOP__TRY(form)                                                                              \
+    "{ .reg .pred p; mbarrier." form ".shared.b64 p, [%1], %2; selp.u32 %0, 1, 0, p; }" : "=r"(done) \
+        : "r"(coop__shared_offset(barrier)), "r"(parity) : "memory"
+    do {
+        if (!COOP__HAS_CLUSTERS)
+            COOP__ASM_SM80(COOP__TRY("test_wait.parity"));
+        else if (scope <= COOP_BLOCK)
+            COOP__ASM_SM90(COOP__TRY("try_wait.parity"));
+        else
+            COOP__ASM_SM90(COOP__TRY("try_wait.parity.acquire.cluster"));
+    } while (!done);
+#undef COOP__TRY
+}
+
+COOP__INLINE void coop__pause(coop__u32 cycles)
+{
+    coop__u32 start, now;
+    COOP__ASM volatile("mov.u32 %0, %%clock;" : "=r"(start)::"memory");
+    do COOP__ASM volatile("mov.u32 %0, %%clock;" : "=r"(now)::"memory");
+    while (now - start < cycles);
+}
+
+#endif

@@ -1,0 +1,54 @@
+/* Votes. Every member calls, from the same statement, and gets the result. A vote orders no memory. */
+#ifndef COOP__VOTE_H
+#define COOP__VOTE_H
+
+#include "shuffle.h"
+
+#define coop_any(g, predicate) coop__any(COOP__AT(g, "coop_any"), (predicate) ? true : false)
+#define coop_all(g, predicate) coop__all(COOP__AT(g, "coop_all"), (predicate) ? true : false)
+#define coop_count_if(g, predicate) coop__count_if(COOP__AT(g, "coop_count_if"), (predicate) ? true : false)
+
+/* Masks indexed by rank, for a group within one warp: where the predicate holds; where x has the caller's bits. */
+#define coop_ballot(g, predicate) coop__ballot_ranks(COOP__AT(g, "coop_ballot"), (predicate) ? true : false)
+#define coop_match(g, x) \
+    coop__match_ranks(COOP__AT(g, "coop_match"), COOP__TEMPORARY(COOP__TYPEOF(x), x), COOP__SCALAR_OF(COOP__TYPEOF(x)))
+
+/* True in exactly one member. It does not wait. */
+#define coop_elect(g) coop__is_root(COOP_THREAD, COOP__AT(g, "coop_elect"))
+
+COOP_FN coop_index coop__count_if(coop_group g, bool predicate)
+{
+    coop__part part = coop__part_of_group(&g);
+    bool is_block = g.members.whole_blocks && g.members.reach == COOP_BLOCK;
+    if (part.waits && !is_block) return (coop_index)coop__reduce_bits(&g, COOP__U32, COOP_SUM, predicate);
+    coop__announce(g.context, &g.members, g.site, true, 0);
+    return is_block ? coop__block_barrier_count(predicate) : coop__popc(coop__lanes_ballot(&part.lanes, predicate));
+}
+
+COOP_FN bool coop__any(coop_group g, bool predicate) { return coop__count_if(g, predicate) != 0; }
+COOP_FN bool coop__all(coop_group g, bool predicate) { return coop__count_if(g, !predicate) == 0; }
+
+/* Turns a mask of member lanes into one of ranks. */
+COOP_FN coop__u32 coop__by_rank(const coop__lanes *lanes, coop__u32 chosen)
+{
+    if (!lanes->scattered) return chosen >> lanes->first;
+    coop__u32 ranks = 0;
+    for (; chosen; chosen &= chosen - 1)
+        ranks |= 1U << coop__popc(lanes->mask & coop__lanes_below(coop__lowest_bit(chosen)));
+    return ranks;
+}
+
+COOP_FN coop__u32 coop__ballot_ranks(coop_group g, bool predicate)
+{
+    coop__lanes lanes = coop__warp_call(&g);
+    return coop__by_rank(&lanes, coop__lanes_ballot(&lanes, predicate));
+}
+
+COOP_FN coop__u32 coop__match_ranks(coop_group g, const void *x, coop__scalar scalar)
+{
+    coop__lanes lanes = coop__warp_call(&g);
+    coop__u32 same = coop__match(coop__is_full(&lanes) ? COOP__ALL_LANES : lanes.mask, coop__read_number(scalar, x));
+    return coop__by_rank(&lanes, same & lanes.mask);
+}
+
+#endif
