@@ -22,7 +22,7 @@ static CUresult allow(const coop__resolved_launch *launch)
         result = opt_in(function, &function->takes_more_shared, COOP__CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
                         (int)function->limits.shared_bytes);
     }
-    if (!result && coop__volume(launch->cluster) > COOP__PORTABLE_CLUSTER_BLOCKS) {
+    if (!result && coop__product_of(launch->cluster) > COOP__PORTABLE_CLUSTER_BLOCKS) {
         result = opt_in(function, &function->takes_larger_clusters,
                         COOP__CU_FUNC_ATTRIBUTE_NON_PORTABLE_CLUSTER_SIZE_ALLOWED, 1);
     }
@@ -37,7 +37,7 @@ static CUlaunchConfig configure(const coop__resolved_launch *launch, const coop_
     memcpy(config.grid, grid, sizeof config.grid);
     memcpy(config.block, launch->block, sizeof config.block);
     const coop__u32 *cluster = launch->cluster;
-    if (coop__volume(cluster) > 1) {
+    if (coop__product_of(cluster) > 1) {
         attributes[config.attribute_count++] = (coop__cu_launch_attribute){COOP__CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION,
                                                                            {cluster[0], cluster[1], cluster[2]}};
     }
@@ -80,7 +80,8 @@ static bool recall(const coop__cuda_function *function, coop__occupancy *wanted)
 coop_status coop__cuda_resident_blocks(const coop__resolved_launch *launch, coop_index *blocks)
 {
     coop__cuda_function *function = launch->handle;
-    coop__occupancy occupancy = {coop__volume(launch->block), coop__volume(launch->cluster), launch->shared_bytes, 0};
+    coop__occupancy occupancy = {coop__product_of(launch->block), coop__product_of(launch->cluster),
+                                 launch->shared_bytes, 0};
     CUresult result = 0;
 
     pthread_mutex_lock(&function->lock);

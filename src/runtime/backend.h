@@ -30,7 +30,7 @@ typedef struct {
     void *workspace;              /* of a cooperative kernel, from `allocate` and ready for use; else null */
 } coop__resolved_launch;
 
-static inline coop_index coop__volume(const coop__u32 axes[3]) { return (coop_index)axes[0] * axes[1] * axes[2]; }
+static inline coop_index coop__product_of(const coop__u32 axes[3]) { return (coop_index)axes[0] * axes[1] * axes[2]; }
 
 typedef struct {
     const char *name;

@@ -65,7 +65,7 @@ static coop_status resolve_axes(const coop__kernel *kernel, extent_request exten
 static coop_status check_block(const coop__resolved_launch *launch, const coop__limits *limits)
 {
     const coop__kernel *kernel = launch->kernel;
-    coop_index threads = coop__volume(launch->block);
+    coop_index threads = coop__product_of(launch->block);
     if (threads > COOP__MAX_BLOCK_THREADS) {
         return refuse(kernel, "a block has %lld threads, and the limit is %d", threads, COOP__MAX_BLOCK_THREADS);
     }
@@ -91,7 +91,7 @@ static coop_status check_block(const coop__resolved_launch *launch, const coop__
 static coop_status check_cluster(const coop__resolved_launch *launch, const coop__limits *limits)
 {
     const coop__kernel *kernel = launch->kernel;
-    coop_index blocks = coop__volume(launch->cluster);
+    coop_index blocks = coop__product_of(launch->cluster);
     if (blocks > 1 && limits->cluster_blocks == 1) {
         return refuse(kernel,
                       "a cluster has %lld blocks, and the limit is 1 unless both GPU and code are sm_90 or later",
@@ -149,7 +149,7 @@ static coop_status resolve(const coop__backend *backend, const coop_config *conf
 
 static coop_status check_all_resident(const coop__backend *backend, const coop__resolved_launch *launch)
 {
-    coop_index resident = 0, blocks = coop__volume(launch->grid);
+    coop_index resident = 0, blocks = coop__product_of(launch->grid);
     coop_status status = backend->resident_blocks(launch, &resident);
     if (status || blocks <= resident) return status;
     return refuse(launch->kernel, "a cooperative kernel needs all its %lld blocks resident at once, but only %lld fit",
@@ -159,7 +159,7 @@ static coop_status check_all_resident(const coop__backend *backend, const coop__
 static coop_status launch_with_workspace(const coop__backend *backend, coop__resolved_launch *launch)
 {
     static const char workspaces = 0; /* its address keeps them apart from other scratch */
-    size_t bytes = (size_t)COOP_WORKSPACE_BYTES(coop__volume(launch->grid));
+    size_t bytes = (size_t)COOP_WORKSPACE_BYTES(coop__product_of(launch->grid));
     coop__scratch *scratch = NULL;
     coop_status status = coop__scratch_borrow(&scratch, &workspaces, bytes, launch->stream);
     if (status) return status;
@@ -193,6 +193,6 @@ coop_status coop__resident_blocks(const coop__kernel *kernel, coop_index *blocks
 
     coop__resolved_launch launch = {.kernel = kernel};
     coop_status status = resolve(backend, &config, true, &launch);
-    if (!status) *blocks = coop__volume(launch.grid);
+    if (!status) *blocks = coop__product_of(launch.grid);
     return status;
 }

@@ -16,9 +16,10 @@ static void add_checker_flags(list *command, bool is_clang)
         ADD(command, "-gdwarf-4", "-fno-sanitize-thread-func-entry-exit", "-fno-vectorize", "-fno-slp-vectorize");
         ADD(command, "-mllvm", "-tsan-instrument-read-before-write", "-mllvm", "-enable-tail-merge=0");
         ADD(command, "-mllvm", "-simplifycfg-sink-common=0", "-mllvm", "-simplifycfg-hoist-common=0");
+        ADD(command, "-mllvm", "-tsan-distinguish-volatile");
     } else {
         ADD(command, "-fno-tree-vectorize", "-fno-ipa-icf", "-fno-tree-tail-merge", "-fno-crossjumping");
-        ADD(command, "-Wno-tsan", "--param=tsan-instrument-func-entry-exit=0");
+        ADD(command, "-Wno-tsan", "--param=tsan-instrument-func-entry-exit=0", "--param=tsan-distinguish-volatile=1");
     }
 }
 

@@ -1,6 +1,7 @@
 #include "support.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <stdarg.h>
 #include <stdint.h>
 #include <stdlib.h>
@@ -132,7 +133,7 @@ char *read_file(const char *path, size_t *bytes)
 
 FILE *create_file(const char *path)
 {
-    FILE *file = equal(path, "-") ? fdopen(dup(STDOUT_FILENO), "wb") : fopen(path, "wb");
+    FILE *file = equal(path, "-") ? fdopen(fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0), "wb") : fopen(path, "wb");
     if (!file) fail("cannot write %s: %s", path, strerror(errno));
     return file;
 }
