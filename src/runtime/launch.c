@@ -160,7 +160,7 @@ static coop_status launch_with_workspace(const coop__backend *backend, coop__res
 {
     static const char workspaces = 0; /* its address keeps them apart from other scratch */
     size_t bytes = (size_t)COOP_WORKSPACE_BYTES(coop__product_of(launch->grid));
-    coop__scratch *scratch = NULL;
+    coop__loan *scratch = NULL;
     coop_status status = coop__scratch_borrow(&scratch, &workspaces, bytes, launch->stream);
     if (status) return status;
 

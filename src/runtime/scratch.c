@@ -12,8 +12,8 @@ enum {
     MOST_IDLE = 128,
 };
 
-struct coop__scratch {
-    coop__scratch *next;
+struct coop__loan {
+    coop__loan *next;
     const void *purpose;
     coop__stream_identity stream;
     void *memory;
@@ -23,7 +23,7 @@ struct coop__scratch {
 };
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static coop__scratch *idle; /* last returned first */
+static coop__loan *idle; /* last returned first */
 
 /* Where every launch waits for its kernel, all streams are as one. */
 
@@ -47,38 +47,38 @@ static coop__scratch_source source_of(const coop__backend *backend)
     return (coop__scratch_source){identify_in_order, backend->allocate, backend->release, clear_in_order, NULL};
 }
 
-static coop__scratch *unlink_at(coop__scratch **link)
+static coop__loan *unlink_at(coop__loan **link)
 {
-    coop__scratch *scratch = *link;
+    coop__loan *scratch = *link;
     if (scratch) *link = scratch->next;
     return scratch;
 }
 
-static bool serves(const coop__scratch *scratch, const void *purpose, size_t bytes, coop__stream_identity stream)
+static bool serves(const coop__loan *scratch, const void *purpose, size_t bytes, coop__stream_identity stream)
 {
     return scratch->purpose == purpose && scratch->bytes >= bytes && scratch->stream.context == stream.context
            && scratch->stream.capturing == stream.capturing && (stream.capturing || scratch->stream.id == stream.id);
 }
 
-static coop__scratch *take_idle(const void *purpose, size_t bytes, coop__stream_identity stream)
+static coop__loan *take_idle(const void *purpose, size_t bytes, coop__stream_identity stream)
 {
     pthread_mutex_lock(&lock);
-    coop__scratch **link = &idle;
+    coop__loan **link = &idle;
     while (*link && !serves(*link, purpose, bytes, stream)) link = &(*link)->next;
-    coop__scratch *scratch = unlink_at(link);
+    coop__loan *scratch = unlink_at(link);
     pthread_mutex_unlock(&lock);
     return scratch;
 }
 
 /* One of the context's idle buffers beyond the most that are kept, or null. */
-static coop__scratch *take_surplus(coop__u64 context)
+static coop__loan *take_surplus(coop__u64 context)
 {
     pthread_mutex_lock(&lock);
-    coop__scratch **link = &idle;
+    coop__loan **link = &idle;
     for (int kept = 0; *link; link = &(*link)->next) {
         if ((*link)->stream.context == context && ++kept > MOST_IDLE) break;
     }
-    coop__scratch *scratch = unlink_at(link);
+    coop__loan *scratch = unlink_at(link);
     pthread_mutex_unlock(&lock);
     return scratch;
 }
@@ -86,7 +86,7 @@ static coop__scratch *take_surplus(coop__u64 context)
 static coop_status trim(const coop__scratch_source *source, coop__u64 context)
 {
     coop_status status = COOP_OK;
-    for (coop__scratch *surplus; !status && (surplus = take_surplus(context));) {
+    for (coop__loan *surplus; !status && (surplus = take_surplus(context));) {
         status = source->release(surplus->memory);
         free(surplus);
     }
@@ -94,7 +94,7 @@ static coop_status trim(const coop__scratch_source *source, coop__u64 context)
 }
 
 /* Sizes double, and an outgrown buffer stays in the pool: freeing it would wait for the stream. */
-static coop_status create(const coop__scratch_source *source, coop__scratch *scratch, size_t bytes)
+static coop_status create(const coop__scratch_source *source, coop__loan *scratch, size_t bytes)
 {
     scratch->bytes = SMALLEST_BYTES;
     while (scratch->bytes < bytes) scratch->bytes = scratch->bytes > SIZE_MAX / 2 ? bytes : 2 * scratch->bytes;
@@ -106,7 +106,7 @@ static coop_status create(const coop__scratch_source *source, coop__scratch *scr
 
 static void let_go(void *argument)
 {
-    coop__scratch *scratch = argument;
+    coop__loan *scratch = argument;
     pthread_mutex_lock(&lock);
     if (--scratch->holders == 0) {
         scratch->next = idle;
@@ -115,7 +115,7 @@ static void let_go(void *argument)
     pthread_mutex_unlock(&lock);
 }
 
-static coop_status lend(const coop__scratch_source *source, coop__scratch *scratch, coop_stream stream)
+static coop_status lend(const coop__scratch_source *source, coop__loan *scratch, coop_stream stream)
 {
     bool capturing = scratch->stream.capturing;
     scratch->holders = 1;
@@ -130,7 +130,7 @@ static coop_status lend(const coop__scratch_source *source, coop__scratch *scrat
     return status;
 }
 
-coop_status coop__scratch_borrow(coop__scratch **scratch, const void *purpose, size_t bytes, coop_stream stream)
+coop_status coop__scratch_borrow(coop__loan **scratch, const void *purpose, size_t bytes, coop_stream stream)
 {
     const coop__backend *backend = coop__active_backend();
     if (!backend) return COOP_NO_DEVICE;
@@ -139,11 +139,11 @@ coop_status coop__scratch_borrow(coop__scratch **scratch, const void *purpose, s
     coop_status status = source.identify(stream, &identity);
     if (status) return status;
 
-    coop__scratch *found = take_idle(purpose, bytes, identity);
+    coop__loan *found = take_idle(purpose, bytes, identity);
     if (!found) {
         found = malloc(sizeof *found);
         if (!found) return coop__fail(COOP_NO_MEMORY, "there is no host memory left to keep track of scratch");
-        *found = (coop__scratch){.purpose = purpose, .stream = identity};
+        *found = (coop__loan){.purpose = purpose, .stream = identity};
         status = create(&source, found, bytes);
         if (status) {
             free(found);
@@ -155,9 +155,9 @@ coop_status coop__scratch_borrow(coop__scratch **scratch, const void *purpose, s
     return status;
 }
 
-void *coop__scratch_memory(const coop__scratch *scratch) { return scratch->memory; }
+void *coop__scratch_memory(const coop__loan *scratch) { return scratch->memory; }
 
-void coop__scratch_return(coop__scratch *scratch, coop_status outcome)
+void coop__scratch_return(coop__loan *scratch, coop_status outcome)
 {
     if (outcome) scratch->needs_clearing = true;
     let_go(scratch);

@@ -80,7 +80,7 @@ static void test_zeroing_and_growth(void)
 
 static void test_loans(void)
 {
-    coop__scratch *first = NULL, *second = NULL;
+    coop__loan *first = NULL, *second = NULL;
     REQUIRE_OK(coop__scratch_borrow(&first, &purpose, 100, NULL));
     void *memory = coop__scratch_memory(first);
     coop__scratch_return(first, COOP_OK);
@@ -94,7 +94,7 @@ static void test_loans(void)
 static void *borrow_in_a_loop(void *failed)
 {
     for (int round = 0; round < ROUNDS; round++) {
-        coop__scratch *scratch = NULL;
+        coop__loan *scratch = NULL;
         if (coop__scratch_borrow(&scratch, &purpose, 100, NULL)) return failed;
         atomic_int *users = coop__scratch_memory(scratch);
         bool alone = ++*users == 1;

@@ -1,0 +1,33 @@
+/* Groups of constant size must dissolve into instructions: the PTX of this file has no call and no local memory. */
+#include <coop/coop.h>
+
+typedef COOP_SHAPE(block(256), grid(COOP_DYNAMIC)) tiles;
+
+COOP_FN void use_group(coop_group group, float *floats, int *ints)
+{
+    coop_index i = coop_thread_grid_id(group);
+    float sum = coop_reduce(group, floats[i], COOP_SUM);
+    int largest = coop_reduce(group, ints[i], COOP_MAX);
+    coop_sync(group);
+    floats[i] = coop_broadcast_first(group, sum + floats[i + 1]);
+    ints[i] = coop_inclusive_scan(group, largest + (int)coop_thread_rank(group), COOP_SUM);
+}
+
+COOP_KERNEL(split_lanes, tiles, (float *, floats), (int *, ints))
+{
+    use_group(coop_split(COOP_THREAD, coop_this_warp(self), COOP_GROUP_BY(8)), floats, ints);
+}
+
+COOP_KERNEL(virtual_lanes, tiles, (float *, floats), (int *, ints))
+{
+    use_group(coop_virtual_group(COOP_THREAD, coop_this_warp(self), COOP_GROUP_BY(8)), floats, ints);
+}
+
+COOP_KERNEL(whole_warp, tiles, (float *, floats), (int *, ints)) { use_group(coop_this_warp(self), floats, ints); }
+
+COOP_KERNEL(split_warps, tiles, (float *, floats), (int *, ints))
+{
+    use_group(coop_split(COOP_WARP, coop_this_block(self), COOP_GROUP_BY(4)), floats, ints);
+}
+
+COOP_KERNEL(whole_block, tiles, (float *, floats), (int *, ints)) { use_group(coop_this_block(self), floats, ints); }
