@@ -52,6 +52,12 @@ COOP_KERNEL(changes_parameters, fixed_block, (test_report *, report), (int, x), 
     EXPECT_EQUAL(r.rest[2], 3 + x);
 }
 
+/* These compile only if the names that the macro makes from a kernel's stay clear of the library's own. */
+COOP_KERNEL(count, pair) {}
+COOP_KERNEL(rank, pair) {}
+COOP_KERNEL(context, pair) {}
+COOP_KERNEL(reduce, pair) {}
+
 COOP_KERNEL(count_fixed, fixed_block, (int *, threads)) { coop_atomic_add(threads, 1); }
 COOP_KERNEL(count_promised, promised, (int *, threads)) { coop_atomic_add(threads, 1); }
 COOP_KERNEL(count_clustered, clustered, (int *, threads)) { coop_atomic_add(threads, 1); }

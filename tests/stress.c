@@ -148,39 +148,38 @@ static job make_job(int rounds)
 }
 
 /* The launches share a workspace, and nothing waits between them. */
-static coop_status launch_many_sizes(int launches)
+static coop_status launch_many_sizes(void)
 {
-    coop_config config = {.block = {228}, .cluster = {1}};
-    coop_index fit = 0;
-    coop_status status = coop_resident_blocks(dynamic_blocks, &fit, config);
+    coop_config config = {.block = {232}, .cluster = {1}};
+    coop_index most = 5;
+    coop_status status = test_on_gpu() ? coop_resident_blocks(dynamic_blocks, &most, config) : COOP_OK;
     job j = make_job(0);
     uint64_t random = 1;
-    for (int i = 0; i < launches && status == COOP_OK; i++) {
-        config.grid[0] = i % 4 == 0 ? fit : test_between(&random, 1, i % 2 || fit < 8 ? (int)fit : 8);
+    for (int i = 0; i < (test_on_gpu() ? 100 : 6) && status == COOP_OK; i++) {
+        config.grid[0] = i % 4 == 0 ? most : test_between(&random, 1, i % 2 ? (int)most : 4);
         j.rounds = test_between(&random, 20, 120);
         status = coop_launch(dynamic_blocks, config, j);
     }
     return status;
 }
 
+/* A GPU is filled. The CPU gets two clusters, or six blocks. */
 int main(void)
 {
     test_begin();
-    int rounds = test_on_gpu() ? 100000 : 250;
-    coop_config fixed = {.grid = {COOP_FIT}},
-                dynamic = {.block = {244}, .grid = {COOP_FIT}, .cluster = {has_clusters() ? 3 : 1}};
-    coop_index blocks = 0;
+    int rounds = test_on_gpu() ? 100000 : 300;
+    coop_config fixed = {.grid = {8}};
+    coop_config dynamic = {.block = {248}, .grid = {6}, .cluster = {has_clusters() ? 3 : 1}};
 
     if (has_clusters()) {
-        CHECK_OK(coop_resident_blocks(fixed_blocks, &blocks, fixed));
-        printf("%d rounds on %lld blocks of 256 threads\n", rounds, blocks);
+        if (test_on_gpu()) REQUIRE_OK(coop_resident_blocks(fixed_blocks, &fixed.grid[0], (coop_config){0}));
+        printf("%d rounds on %lld blocks of 256 threads\n", rounds, fixed.grid[0]);
         CHECK_KERNEL(coop_launch(fixed_blocks, fixed, make_job(rounds)));
-        rounds /= test_on_gpu() ? 5 : 1;
+        if (test_on_gpu()) rounds /= 5;
     }
-    CHECK_OK(coop_resident_blocks(dynamic_blocks, &blocks, dynamic));
-    printf("%d rounds on %lld blocks of 244 threads\n", rounds, blocks);
+    if (test_on_gpu()) dynamic.grid[0] = COOP_FIT;
     CHECK_KERNEL(coop_launch(dynamic_blocks, dynamic, make_job(rounds)));
-    CHECK_KERNEL(launch_many_sizes(test_on_gpu() ? 100 : 6));
+    CHECK_KERNEL(launch_many_sizes());
     return test_end();
 }
 #endif
