@@ -30,7 +30,9 @@ static list clang_command(const options *o, const source_file *source, const gpu
     list command = {0};
     ADD(&command, find_gpu_compiler(o).path, "--target=nvptx64-nvidia-cuda",
         format("-march=sm_%d", image->architecture));
-    ADD(&command, "--cuda-feature=+ptx80", "-O3", "-w", "-S", "-o", image->ptx);
+    /* The oldest PTX that serves, for the sake of old drivers. Clusters use st.async, which came with 8.1. */
+    ADD(&command, image->architecture >= 90 ? "--cuda-feature=+ptx81" : "--cuda-feature=+ptx80");
+    ADD(&command, "-O3", "-w", "-S", "-o", image->ptx);
     ADD(&command, "-fconvergent-functions");                 /* or a barrier may be copied into both arms of a branch */
     ADD(&command, "-Xclang", "-no-enable-noundef-analysis"); /* a broadcast's x is set in one thread only */
     add_list(&command, o->language);
