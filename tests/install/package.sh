@@ -34,7 +34,7 @@ else
     echo 'not tried: pkg-config'
 fi
 
-if command -v dpkg-deb >/dev/null; then
+if command -v dpkg-shlibdeps >/dev/null && command -v file >/dev/null; then
     prints "Version: $VERSION" dpkg-deb --field packages/coop_*.deb
     dpkg-deb --extract packages/coop_*.deb root
     succeeds root/usr/bin/coopcc --check "$here/project/race.c" -o race
