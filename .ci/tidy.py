@@ -50,7 +50,10 @@ def plan(build: Path, patterns: list[str]) -> list[Job]:
     nvcc = shutil.which("nvcc")
     jobs: list[Job] = []
     for path in (ROOT / name for name in names.split("\0") if name.endswith((".c", ".cu"))):
-        if not nvcc and (path.suffix == ".cu" or any(f"<{name}.h>" in path.read_text() for name in ("cuda", "nvrtc"))):
+        if not nvcc and (
+            path.suffix == ".cu"
+            or any(f"<{name}.h>" in path.read_text() for name in ("cuda", "cuda_runtime_api", "nvrtc"))
+        ):
             print(f"skipped {path}: there is no nvcc")
         elif nvcc and path.suffix == ".cu":
             jobs.insert(0, (path, cuda_flags(build, nvcc)))  # the slowest go first

@@ -7,7 +7,7 @@
 
 #include <stdint.h>
 
-#define COOP__CUDA_MEMBER(name, suffix, version, parameters) coop__##name##_type *(name);
+#define COOP__CUDA_MEMBER(name, suffix, version, parameters) coop__##name##_type *name;
 typedef struct {
     COOP__CUDA_FUNCTIONS(COOP__CUDA_MEMBER)
 } coop__cuda_driver;

@@ -1,5 +1,8 @@
+if(COOP_SANITIZE)
+    set(sanitize -fsanitize=${COOP_SANITIZE})
+endif()
 set(environment COOPCC=$<TARGET_FILE:coopcc> COOP_CC=${CMAKE_C_COMPILER} VERSION=${PROJECT_VERSION}
-    MOCK_CUDA=$<TARGET_FILE_DIR:mock_cuda> SANITIZE=$<$<BOOL:${COOP_SANITIZE}>:-fsanitize=${COOP_SANITIZE}>)
+    MOCK_CUDA=$<TARGET_FILE_DIR:mock_cuda> SANITIZE=${sanitize})
 
 function(add_script_test name script)
     coop_add_test(coopcc.${name} sh ${CMAKE_CURRENT_SOURCE_DIR}/${script}.sh ${ARGN})
