@@ -39,8 +39,10 @@ def cuda_flags(build: Path, nvcc: str) -> list[str]:
     toolkit = Path(nvcc).resolve().parent.parent
     stand_ins = build / "tidy"
     stand_ins.mkdir(exist_ok=True)
-    (stand_ins / "texture_fetch_functions.h").touch()  # clang 19 includes it, and CUDA 13 no longer has it
+    # clang 19 includes this header, which CUDA 13 no longer has. Ours declares an intrinsic that clang lacks.
+    (stand_ins / "texture_fetch_functions.h").write_text("template <class T> __device__ T __ldcg(const T *);\n")
     target = ["-xcuda", "-std=c++17", "--cuda-host-only", "-nocudalib", f"--cuda-path={toolkit}"]
+    target += ["-D_CG_CLUSTER_INTRINSICS_AVAILABLE"]
     return [*target, "-w", f"-isystem{stand_ins}", f"-isystem{toolkit}/include/cccl", *INCLUDES]
 
 
