@@ -12,10 +12,11 @@ typedef COOP_SHAPE(block(32), grid(1)) one_warp;
 
 COOP_KERNEL(count_bits, one_warp, (answer *, narrow), (answer *, wide), (const uint64_t *, words), (int, count))
 {
-    COOP_FOR(i, coop_this_block(self), count) {
+    COOP_FOR (i, coop_this_block(self), count) {
         uint64_t x = words[i];
         uint32_t low = (uint32_t)x;
-        answer of_low = {coop_popcount32(low), coop_leading_zeros32(low), coop_trailing_zeros32(low), coop_reverse_bits32(low)};
+        answer of_low = {coop_popcount32(low), coop_leading_zeros32(low), coop_trailing_zeros32(low),
+                         coop_reverse_bits32(low)};
         answer of_all = {coop_popcount64(x), coop_leading_zeros64(x), coop_trailing_zeros64(x), coop_reverse_bits64(x)};
         narrow[i] = of_low;
         wide[i] = of_all;
@@ -44,8 +45,7 @@ int main(void)
     test_begin();
     enum { COUNT = 1000 };
     uint64_t words[COUNT] = {0, UINT64_MAX}, state = 1;
-    for (int i = 2; i < COUNT; i++)
-        words[i] = i < 66 ? 1ULL << (i - 2) : test_random(&state) >> i % 64 << i / 16 % 64;
+    for (int i = 2; i < COUNT; i++) words[i] = i < 66 ? 1ULL << (i - 2) : test_random(&state) >> i % 64 << i / 16 % 64;
 
     answer *narrow = TEST_DEVICE(answer, COUNT), *wide = TEST_DEVICE(answer, COUNT);
     REQUIRE_OK(coop_launch(count_bits, (coop_config){0}, narrow, wide, TEST_UPLOAD(uint64_t, words, COUNT), COUNT));

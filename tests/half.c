@@ -1,4 +1,5 @@
-/* Every 16-bit number widens to its value, and every rounding boundary narrows to the right side, in kernel and host. */
+/* Every 16-bit number widens to its value, and every rounding boundary narrows to the right side, in kernel and host.
+ */
 #include <coop/coop.h>
 
 #include "test.h"
@@ -7,7 +8,7 @@ typedef COOP_SHAPE(block(32), grid(1)) one_warp;
 
 COOP_KERNEL(widen, one_warp, (float *, out), (bool, brain))
 {
-    COOP_FOR(i, coop_this_block(self), 0x10000) {
+    COOP_FOR (i, coop_this_block(self), 0x10000) {
         coop_f16 f16 = {(uint16_t)i};
         coop_bf16 bf16 = {(uint16_t)i};
         out[i] = brain ? coop_bf16_to_float(bf16) : coop_f16_to_float(f16);
@@ -16,7 +17,7 @@ COOP_KERNEL(widen, one_warp, (float *, out), (bool, brain))
 
 COOP_KERNEL(narrow, one_warp, (uint16_t *, out), (const float *, in), (int, count), (bool, brain))
 {
-    COOP_FOR(i, coop_this_block(self), count)
+    COOP_FOR (i, coop_this_block(self), count)
         out[i] = brain ? coop_bf16_from_float(in[i]).bits : coop_f16_from_float(in[i]).bits;
 }
 
@@ -40,9 +41,11 @@ static void check_widening(format f)
     got = TEST_DOWNLOAD(float, got, 0x10000);
     for (int bits = 0; bits < 0x10000; bits++) {
         int size = bits & 0x7fff;
-        float on_host = f.brain ? coop_bf16_to_float((coop_bf16){(uint16_t)bits}) : coop_f16_to_float((coop_f16){(uint16_t)bits});
+        float on_host =
+            f.brain ? coop_bf16_to_float((coop_bf16){(uint16_t)bits}) : coop_f16_to_float((coop_f16){(uint16_t)bits});
         double want = copysign(size == f.infinity ? INFINITY : magnitude(f, size), bits == size ? 1 : -1);
-        bool right = size > f.infinity ? isnan(got[bits]) && isnan(on_host) : got[bits] == want && on_host == want && !signbit(got[bits]) == (bits == size);
+        bool right = size > f.infinity ? isnan(got[bits]) && isnan(on_host)
+                                       : got[bits] == want && on_host == want && !signbit(got[bits]) == (bits == size);
         CHECK_THAT(right, "0x%04x widens to %a, and on the host to %a", bits, got[bits], on_host);
     }
 }
@@ -81,7 +84,8 @@ static void check_narrowing(format f)
     got = TEST_DOWNLOAD(uint16_t, got, c.count);
     for (int i = 0; i < c.count; i++) {
         int on_host = f.brain ? coop_bf16_from_float(c.in[i]).bits : coop_f16_from_float(c.in[i]).bits;
-        CHECK_THAT(got[i] == c.want[i] && on_host == c.want[i], "%a narrows to 0x%04x, and on the host to 0x%04x, not 0x%04x", c.in[i], got[i], on_host, c.want[i]);
+        CHECK_THAT(got[i] == c.want[i] && on_host == c.want[i],
+                   "%a narrows to 0x%04x, and on the host to 0x%04x, not 0x%04x", c.in[i], got[i], on_host, c.want[i]);
     }
 }
 

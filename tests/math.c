@@ -21,42 +21,42 @@
 #define SPLIT(function) (x = function(x, &exponent), y < 0 && isfinite(x) ? (float)exponent : x)
 
 /* Name, whose it is, its arguments, the ulps allowed in float and in double, and the range of most interest. */
-#define FUNCTIONS(X)                    \
-    X(sqrt, STANDARD, ONE, 0.5, 0.5, 4) \
-    X(fabs, STANDARD, ONE, 0, 0, 4)     \
-    X(fmin, STANDARD, TWO, 0, 0, 4)     \
-    X(fmax, STANDARD, TWO, 0, 0, 4)     \
-    X(fma, STANDARD, THREE, 0.5, 0.5, 4)     \
-    X(floor, STANDARD, ONE, 0, 0, 9)    \
-    X(ceil, STANDARD, ONE, 0, 0, 9)     \
-    X(trunc, STANDARD, ONE, 0, 0, 9)    \
-    X(rint, STANDARD, ONE, 0, 0, 9)     \
-    X(nearbyint, STANDARD, ONE, 0, 0, 9) \
-    X(copysign, STANDARD, TWO, 0, 0, 4) \
-    X(round, OWN, ONE, 0, 0, 9)         \
-    X(fmod, OWN, TWO, 0, 0, 100)        \
+#define FUNCTIONS(X)                      \
+    X(sqrt, STANDARD, ONE, 0.5, 0.5, 4)   \
+    X(fabs, STANDARD, ONE, 0, 0, 4)       \
+    X(fmin, STANDARD, TWO, 0, 0, 4)       \
+    X(fmax, STANDARD, TWO, 0, 0, 4)       \
+    X(fma, STANDARD, THREE, 0.5, 0.5, 4)  \
+    X(floor, STANDARD, ONE, 0, 0, 9)      \
+    X(ceil, STANDARD, ONE, 0, 0, 9)       \
+    X(trunc, STANDARD, ONE, 0, 0, 9)      \
+    X(rint, STANDARD, ONE, 0, 0, 9)       \
+    X(nearbyint, STANDARD, ONE, 0, 0, 9)  \
+    X(copysign, STANDARD, TWO, 0, 0, 4)   \
+    X(round, OWN, ONE, 0, 0, 9)           \
+    X(fmod, OWN, TWO, 0, 0, 100)          \
     X(ldexp, OWN, SCALED, 0.5, 0.5, 1200) \
-    X(frexp, OWN, SPLIT, 0, 0, 100) \
-    X(hypot, OWN, TWO, 1, 2, 100)       \
-    X(cbrt, OWN, ONE, 1, 1, 100)        \
-    X(exp, OWN, ONE, 3, 2, 750)         \
-    X(exp2, OWN, ONE, 3, 2, 1100)       \
-    X(expm1, OWN, ONE, 1, 2, 50)        \
-    X(log, OWN, ONE, 1, 1, 4)           \
-    X(log2, OWN, ONE, 3, 1, 4)          \
-    X(log10, OWN, ONE, 3, 1, 4)         \
-    X(log1p, OWN, ONE, 2, 1, 4)         \
-    X(pow, OWN, TWO, 1, 2, 1500)        \
-    X(sin, OWN, ONE, 2, 2, 2e5)         \
-    X(cos, OWN, ONE, 2, 2, 2e5)         \
-    X(tan, OWN, ONE, 1, 4, 2e5)         \
-    X(asin, OWN, ONE, 1, 3, 1)          \
-    X(acos, OWN, ONE, 1, 3, 1)          \
-    X(atan, OWN, ONE, 1, 2, 8)          \
-    X(atan2, OWN, TWO, 1, 2, 8)         \
-    X(sinh, OWN, ONE, 1, 3, 720)        \
-    X(cosh, OWN, ONE, 1, 2, 720)        \
-    X(tanh, OWN, ONE, 3, 3, 22)         \
+    X(frexp, OWN, SPLIT, 0, 0, 100)       \
+    X(hypot, OWN, TWO, 1, 2, 100)         \
+    X(cbrt, OWN, ONE, 1, 1, 100)          \
+    X(exp, OWN, ONE, 3, 2, 750)           \
+    X(exp2, OWN, ONE, 3, 2, 1100)         \
+    X(expm1, OWN, ONE, 1, 2, 50)          \
+    X(log, OWN, ONE, 1, 1, 4)             \
+    X(log2, OWN, ONE, 3, 1, 4)            \
+    X(log10, OWN, ONE, 3, 1, 4)           \
+    X(log1p, OWN, ONE, 2, 1, 4)           \
+    X(pow, OWN, TWO, 1, 2, 1500)          \
+    X(sin, OWN, ONE, 2, 2, 2e5)           \
+    X(cos, OWN, ONE, 2, 2, 2e5)           \
+    X(tan, OWN, ONE, 1, 4, 2e5)           \
+    X(asin, OWN, ONE, 1, 3, 1)            \
+    X(acos, OWN, ONE, 1, 3, 1)            \
+    X(atan, OWN, ONE, 1, 2, 8)            \
+    X(atan2, OWN, TWO, 1, 2, 8)           \
+    X(sinh, OWN, ONE, 1, 3, 720)          \
+    X(cosh, OWN, ONE, 1, 2, 720)          \
+    X(tanh, OWN, ONE, 3, 3, 22)           \
     X(erf, OWN, ONE, 2, 2, 7)
 
 #define ENUMERATE(name, ...) FUNCTION_##name,
@@ -65,9 +65,12 @@ enum { FUNCTIONS(ENUMERATE) FUNCTION_COUNT };
 /* An exponent for ldexp. */
 #define whole(y) (!((y) > -1e9F) ? INT_MIN : (y) > 1e9F ? INT_MAX : (int)(y))
 
-#define FLOAT_CASE(name, owner, call, ...) case FUNCTION_##name: return call(owner(name##f));
-#define DOUBLE_CASE(name, owner, call, ...) case FUNCTION_##name: return call(owner(name));
-#define LIBM_CASE(name, owner, call, ...) case FUNCTION_##name: return call(name##l);
+#define FLOAT_CASE(name, owner, call, ...) \
+    case FUNCTION_##name: return call(owner(name##f));
+#define DOUBLE_CASE(name, owner, call, ...) \
+    case FUNCTION_##name: return call(owner(name));
+#define LIBM_CASE(name, owner, call, ...) \
+    case FUNCTION_##name: return call(name##l);
 
 COOP_FN float in_float(int function, float x, float y)
 {
@@ -95,7 +98,7 @@ typedef COOP_SHAPE(block(32), grid(1)) one_warp;
 
 COOP_KERNEL(evaluate, one_warp, (sample *, samples), (int, count), (int, function), (bool, single))
 {
-    COOP_FOR(i, coop_this_block(self), count) {
+    COOP_FOR (i, coop_this_block(self), count) {
         double x = samples[i].x, y = samples[i].y;
         samples[i].result = single ? (double)in_float(function, (float)x, (float)y) : in_double(function, x, y);
     }
@@ -103,7 +106,7 @@ COOP_KERNEL(evaluate, one_warp, (sample *, samples), (int, count), (int, functio
 
 COOP_KERNEL(evaluate_fast, one_warp, (sample *, samples), (int, count), (bool, root))
 {
-    COOP_FOR(i, coop_this_block(self), count) {
+    COOP_FOR (i, coop_this_block(self), count) {
         float x = (float)samples[i].x;
         samples[i].result = (double)(root ? coop_rsqrt(x) : coop_fast_exp2(x));
     }
@@ -136,8 +139,38 @@ static long double in_libm(int function, long double x, long double y)
 }
 
 /* Each is tried with both signs, and with each of the others. */
-static const double special[] = {0, 0.5, 1, 1.5, 2, 2.5, 3, 10, 1000, 0.49999999999999994, 0.4999999701976776, 1 + DBL_EPSILON, 1 - DBL_EPSILON / 2, 1.5707963267948966, 3.141592653589793,
-    0x1.6ac5b262ca1ffp+849 /* the double nearest to a multiple of pi/2 */, 88.72283, 103.9, 709.78, 710.4, 745.1, 8388609, 0x1p52 + 1, 0x1p53, FLT_TRUE_MIN, FLT_MIN, FLT_MAX, DBL_TRUE_MIN, DBL_MIN, DBL_MAX, INFINITY, NAN};
+static const double special[] = {0,
+                                 0.5,
+                                 1,
+                                 1.5,
+                                 2,
+                                 2.5,
+                                 3,
+                                 10,
+                                 1000,
+                                 0.49999999999999994,
+                                 0.4999999701976776,
+                                 1 + DBL_EPSILON,
+                                 1 - DBL_EPSILON / 2,
+                                 1.5707963267948966,
+                                 3.141592653589793,
+                                 0x1.6ac5b262ca1ffp+849 /* the double nearest to a multiple of pi/2 */,
+                                 88.72283,
+                                 103.9,
+                                 709.78,
+                                 710.4,
+                                 745.1,
+                                 8388609,
+                                 0x1p52 + 1,
+                                 0x1p53,
+                                 FLT_TRUE_MIN,
+                                 FLT_MIN,
+                                 FLT_MAX,
+                                 DBL_TRUE_MIN,
+                                 DBL_MIN,
+                                 DBL_MAX,
+                                 INFINITY,
+                                 NAN};
 enum { SPECIALS = 2 * COUNT_OF(special), SPECIAL_PAIRS = SPECIALS * SPECIALS };
 
 static double signed_special(int i) { return i % 2 ? -special[i / 2] : special[i / 2]; }
@@ -201,7 +234,8 @@ static double check_function(int function, bool single, int count)
         worst = fmax(worst, error);
     }
     CHECK_THAT(worst <= (single ? functions[function].float_ulps : functions[function].double_ulps),
-               "%s%s(%a, %a) is %a, off by %g ulps", functions[function].name, single ? "f" : "", at.x, at.y, at.result, worst);
+               "%s%s(%a, %a) is %a, off by %g ulps", functions[function].name, single ? "f" : "", at.x, at.y, at.result,
+               worst);
     test_release();
     return worst;
 }

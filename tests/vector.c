@@ -1,4 +1,5 @@
-/* Vectors move whole through device and shared memory, their views agree, and packing matches the scalar conversions. */
+/* Vectors move whole through device and shared memory, their views agree, and packing matches the scalar conversions.
+ */
 #include <coop/coop.h>
 
 #include "test.h"

@@ -18,8 +18,10 @@
 #include "shape.h"
 #include "shared.h"
 #include "shuffle.h"
+#include "sort.h"
 #include "split.h"
 #include "sync.h"
+#include "top_k.h"
 #include "vector.h"
 #include "vote.h"
 

@@ -8,48 +8,59 @@
 #ifndef COOP__TOP_K_H
 #define COOP__TOP_K_H
 
-#include "reduce.h"
-#include "sort/sorter.h"
+#include "detail/block.h"
+#include "sort/members.h"
 #include "sort/stripe.h"
 
 /*
  * Best first; of equal keys the earlier wins, and NaN is last. Places beyond n get the index -1 and no key. Virtual
  * siblings pass the same k.
  */
-#define coop_top_k(g, keys, n, k, top_keys, top_indices) \
-    coop__top_k(COOP__AT(g, "coop_top_k"), keys, COOP__KEY_TYPE_AT(keys), n, k, (COOP__SAME_TYPE(keys, top_keys), top_keys), top_indices)
+#define coop_top_k(g, keys, n, k, top_keys, top_indices)                        \
+    coop__top_k(COOP__AT(g, "coop_top_k"), keys, COOP__KEY_TYPE_AT(keys), n, k, \
+                (COOP__SAME_TYPE(keys, top_keys), top_keys), top_indices)
 /* Compiles only for pointers to one type. Neither is evaluated. */
 #define COOP__SAME_TYPE(a, b) (void)sizeof((a) - (b))
 
 #define COOP__MAX_SEARCHED 0x7fffffff
 
-COOP_FN coop__candidate coop__best_candidate(const coop_group *g, coop__scalar key, coop__candidate own)
+/* One reduction, or for 64-bit keys a second one among the threads that tie. */
+COOP_FN coop__candidate coop__best_candidate(const coop__part *part, coop__scalar key, coop__candidate own)
 {
-    coop__candidate best;
-    if (coop__key_is_wide(key)) {
-        best.merit = coop__reduce_bits(g, COOP__U64, COOP_MAX, own.merit);
-        best.inverted_index = (coop__u32)coop__reduce_bits(g, COOP__U32, COOP_MAX, own.merit == best.merit ? own.inverted_index : 0);
-    } else {
-        coop__u64 score = coop__reduce_bits(g, COOP__U64, COOP_MAX, coop__score(own));
-        best.merit = score >> 32;
-        best.inverted_index = (coop__u32)score;
+    bool is_wide = coop__key_is_wide(key);
+    coop__u64 merit = 0, best = is_wide ? own.merit : coop__score(own);
+    COOP_UNROLL
+    for (int round = 0; round <= is_wide; round++) {
+        coop__u32 words[2];
+        if (round == 1) {
+            merit = best;
+            best = own.merit == merit ? own.inverted_index : 0;
+        }
+        coop__set_number(COOP__U64, words, best);
+        coop__part_reduce(part, coop__fold_of_numbers(COOP__U64, COOP_MAX, 1), words);
+        best = coop__get_number(COOP__U64, words);
     }
-    return best;
+    coop__candidate winner = {is_wide ? merit : best >> 32, (coop__u32)best};
+    return winner;
 }
 
 /* Puts the next key of the winner's stripe in the place of the winner, which its owner has as `own`. */
-COOP_FN void coop__replace_winner(const coop_group *g, const coop__stripes *s, coop__candidate winner, coop__candidate *own)
+COOP_FN void coop__replace_winner(const coop__part *part, const coop__stripes *s, coop__candidate winner,
+                                  coop__candidate *own)
 {
     coop__u32 stripe = coop__stripe_of(s, ~winner.inverted_index);
-    coop__candidate next = coop__best_candidate(g, s->key, coop__best_of_share(s, stripe, winner));
+    coop__candidate next = coop__best_candidate(part, s->key, coop__best_of_share(s, stripe, winner));
     if (s->rank == stripe) *own = next;
 }
 
-COOP_FN void coop__top_k(coop_group g, const void *keys, coop__scalar key, coop_index n, coop_index k, void *top_keys, coop_index *top_indices)
+COOP_FN void coop__top_k(coop_group g, const void *keys, coop__scalar key, coop_index n, coop_index k, void *top_keys,
+                         coop_index *top_indices)
 {
     COOP__RULE(n >= 0 && n <= COOP__MAX_SEARCHED && k >= 0 && k <= COOP__MAX_SEARCHED, g.site, COOP__BAD_GROUP,
                "cannot take the top %lld of %lld keys; the limits of each are 0 and %lld", k, n, COOP__MAX_SEARCHED);
-    coop__begin_ordering(&g, ((coop__u64)n << 31 | (coop__u64)k) ^ (coop__u64)key << 57);
+    if (g.rides) coop__announce(g.context, &g.waiters, g.site, true, (coop__u64)k);
+    coop__part members = coop__gather_members(&g, ((coop__u64)n << 31 | (coop__u64)k) ^ (coop__u64)key << 57);
+    coop__part part = coop__part_of_group(&g);
 
     coop__stripes s = {keys, key, (coop__u32)n, (coop__u32)g.members.rank, (coop__u32)g.members.count};
     coop__candidate own = coop__best_of_own_stripe(&s);
@@ -61,14 +72,15 @@ COOP_FN void coop__top_k(coop_group g, const void *keys, coop__scalar key, coop_
         coop__u32 own_place = first + s.rank, index = 0;
         COOP__ROLLED
         for (coop__u32 place = first; place < coop__min(first + s.count, places); place++) {
-            coop__candidate winner = coop__best_candidate(&g, key, own);
+            coop__candidate winner = coop__best_candidate(&part, key, own);
             if (place == own_place) index = ~winner.inverted_index;
-            if (place + 1 < places) coop__replace_winner(&g, &s, winner, &own);
+            if (place + 1 < places) coop__replace_winner(&part, &s, winner, &own);
         }
         if (own_place < places) top_indices[own_place] = (int)index;
-        if (own_place < coop__min(places, s.n)) coop__set_element(top_keys, own_place, bytes, coop__element(keys, index, bytes));
+        if (own_place < coop__min(places, s.n))
+            coop__set_element(top_keys, own_place, bytes, coop__element(keys, index, bytes));
     }
-    coop__sync_members(&g); /* the result is stored, and the keys are read, before any member goes on */
+    coop__sync_members(&members); /* the result is stored, and the keys are read, before any member goes on */
 }
 
 #endif

@@ -6,39 +6,40 @@
 #define COOP__SORT_KEYS_H
 
 #include "../target/key_type.h"
+#include "../target/min_max.h"
 
 #define COOP__KEY_TYPE_AT(keys) COOP__KEY_TYPE_OF(COOP__TYPEOF(*(keys)))
+
+typedef unsigned short COOP__MAY_ALIAS coop__any_u16;
+typedef coop__u32 COOP__MAY_ALIAS coop__any_u32;
+typedef coop__u64 COOP__MAY_ALIAS coop__any_u64;
 
 /* An array's element of 1, 2, 4 or 8 bytes. */
 COOP__INLINE coop__u64 coop__element(const void *array, coop__u32 i, coop__u32 bytes)
 {
-    const char *at = (const char *)array + (coop__u64)i * bytes;
-    unsigned short half;
-    coop__u32 word;
-    coop__u64 wide;
     switch (bytes) {
-    case 1: return *(const unsigned char *)at;
-    case 2: coop__copy_aligned(&half, at, 2, 2); return half;
-    case 4: coop__copy_aligned(&word, at, 4, 4); return word;
-    default: coop__copy_aligned(&wide, at, 8, 8); return wide;
+    case 1: return ((const unsigned char *)array)[i];
+    case 2: return ((const coop__any_u16 *)array)[i];
+    case 4: return ((const coop__any_u32 *)array)[i];
+    default: return ((const coop__any_u64 *)array)[i];
     }
 }
 
 COOP__INLINE void coop__set_element(void *array, coop__u32 i, coop__u32 bytes, coop__u64 bits)
 {
-    char *at = (char *)array + (coop__u64)i * bytes;
-    unsigned short half = (unsigned short)bits;
-    coop__u32 word = (coop__u32)bits;
     switch (bytes) {
-    case 1: *(unsigned char *)at = (unsigned char)bits; break;
-    case 2: coop__copy_aligned(at, &half, 2, 2); break;
-    case 4: coop__copy_aligned(at, &word, 4, 4); break;
-    default: coop__copy_aligned(at, &bits, 8, 8);
+    case 1: ((unsigned char *)array)[i] = (unsigned char)bits; break;
+    case 2: ((coop__any_u16 *)array)[i] = (unsigned short)bits; break;
+    case 4: ((coop__any_u32 *)array)[i] = (coop__u32)bits; break;
+    default: ((coop__any_u64 *)array)[i] = bits;
     }
 }
 
 COOP_FN bool coop__key_is_wide(coop__scalar key) { return coop__bytes_of(key) == 8; }
-COOP_FN bool coop__key_is_float(coop__scalar key) { return coop__type_of(key) == COOP__F32 || coop__type_of(key) == COOP__F64; }
+COOP_FN bool coop__key_is_float(coop__scalar key)
+{
+    return coop__type_of(key) == COOP__F32 || coop__type_of(key) == COOP__F64;
+}
 COOP_FN coop__u64 coop__key_sign(coop__scalar key) { return 1ULL << (8 * coop__bytes_of(key) - 1); }
 COOP_FN coop__u64 coop__key_mask(coop__scalar key) { return 2 * coop__key_sign(key) - 1; }
 
@@ -59,14 +60,17 @@ COOP_FN bool coop__is_below(coop__scalar key, coop__u64 a, coop__u64 b)
 
 COOP_FN coop__u64 coop__lesser(coop__scalar key, coop__u64 a, coop__u64 b)
 {
-    coop__u32 low_a = (coop__u32)a, low_b = (coop__u32)b;
-    return coop__key_is_wide(key) ? (a < b ? a : b) : (low_a < low_b ? low_a : low_b);
+    return coop__key_is_wide(key) ? (a < b ? a : b) : coop__lesser_word((coop__u32)a, (coop__u32)b);
 }
 
 COOP_FN coop__u64 coop__greater(coop__scalar key, coop__u64 a, coop__u64 b)
 {
-    coop__u32 low_a = (coop__u32)a, low_b = (coop__u32)b;
-    return coop__key_is_wide(key) ? (a > b ? a : b) : (low_a > low_b ? low_a : low_b);
+    return coop__key_is_wide(key) ? (a < b ? b : a) : coop__greater_word((coop__u32)a, (coop__u32)b);
+}
+
+COOP_FN coop__u64 coop__pick_ordinal(coop__scalar key, bool greater, coop__u64 a, coop__u64 b)
+{
+    return coop__key_is_wide(key) ? ((a < b) == greater ? b : a) : coop__pick_word(greater, (coop__u32)a, (coop__u32)b);
 }
 
 /* All ones if the key's top bit is set. */

@@ -26,7 +26,10 @@ COOP_FN void coop__set_pair(const coop__sorter *s, coop__u32 i, coop__sort_pair 
     coop__set_element(s->values, i, s->value_bytes, pair.value);
 }
 
-COOP_FN coop__u64 coop__ordinal_at(const coop__sorter *s, coop__u32 i) { return coop__tying_ordinal(s->key, coop__key_at(s, i)); }
+COOP_FN coop__u64 coop__ordinal_at(const coop__sorter *s, coop__u32 i)
+{
+    return coop__tying_ordinal(s->key, coop__key_at(s, i));
+}
 
 /* Windows are powers of two, and so is the number of threads that hold one. */
 COOP_FN coop__u32 coop__holders(const coop__sorter *s) { return coop__floor_power_of_two(s->count); }
@@ -39,11 +42,13 @@ typedef struct {
 } coop__search;
 
 /* For pair i, in a span of `size` pairs that starts with a run of `left`. */
-COOP_FN coop__search coop__begin_search(const coop__sorter *s, coop__u32 i, coop__u64 key, coop__u32 size, coop__u32 left)
+COOP_FN coop__search coop__begin_search(const coop__sorter *s, coop__u32 i, coop__u64 key, coop__u32 size,
+                                        coop__u32 left)
 {
     coop__u32 start = i & (0 - size), middle = start + left;
     bool is_right = i >= middle;
-    coop__search search = {coop__tying_ordinal(s->key, key), is_right ? start : middle, is_right ? middle : coop__min(start + size, s->n), middle, is_right};
+    coop__search search = {coop__tying_ordinal(s->key, key), is_right ? start : middle,
+                           is_right ? middle : coop__min(start + size, s->n), middle, is_right};
     return search;
 }
 
@@ -54,7 +59,9 @@ COOP_FN void coop__try_step(const coop__sorter *s, coop__search *search, coop__u
     if (next > search->end) return;
 
     coop__u64 other = coop__ordinal_at(s, next - 1);
-    if (search->is_right ? !coop__is_below(s->key, search->ordinal, other) : coop__is_below(s->key, other, search->ordinal)) search->found = next;
+    if (search->is_right ? !coop__is_below(s->key, search->ordinal, other)
+                         : coop__is_below(s->key, other, search->ordinal))
+        search->found = next;
 }
 
 /* Merges each span of `size` in the window at `first`. A span is a sorted run of `left`, and then another. */
@@ -77,14 +84,14 @@ COOP_FN void coop__merge_window(const coop__sorter *s, coop__u32 each, coop__u32
         COOP_UNROLL
         for (coop__u32 r = 0; r < each; r++) coop__try_step(s, &searches[r], step);
     }
-    coop__sync_members(s->group); /* every search is over before a pair moves */
+    coop__sync_members(s->members); /* every search is over before a pair moves */
 
     COOP_UNROLL
     for (coop__u32 r = 0; r < each; r++) {
         coop__u32 i = own + r * holders;
         if (i < s->n) coop__set_pair(s, i + searches[r].found - searches[r].middle, pairs[r]);
     }
-    coop__sync_members(s->group); /* the merged runs are stored */
+    coop__sync_members(s->members); /* the merged runs are stored */
 }
 
 COOP_FN void coop__reverse_pairs(const coop__sorter *s, coop__u32 start, coop__u32 end)
@@ -101,7 +108,8 @@ COOP_FN void coop__reverse_pairs(const coop__sorter *s, coop__u32 start, coop__u
  * Two sorted runs meet at `middle`. Rotates the pairs that the merge would put before `cut` to there, so that each side
  * of the cut is again two sorted runs. Returns the length of the first run of all.
  */
-COOP_FN coop__u32 coop__cut_merge(const coop__sorter *s, coop__u32 start, coop__u32 middle, coop__u32 cut, coop__u32 end)
+COOP_FN coop__u32 coop__cut_merge(const coop__sorter *s, coop__u32 start, coop__u32 middle, coop__u32 cut,
+                                  coop__u32 end)
 {
     /* The left run gives its pairs before `low`, and the right run those before middle + cut - low. */
     coop__u32 low = cut - coop__min(cut - start, end - middle), high = coop__min(middle, cut);
@@ -114,12 +122,12 @@ COOP_FN coop__u32 coop__cut_merge(const coop__sorter *s, coop__u32 start, coop__
     }
     coop__u32 right_end = middle + (cut - low);
 
-    coop__sync_members(s->group); /* every member has searched before a pair moves */
+    coop__sync_members(s->members); /* every member has searched before a pair moves */
     coop__reverse_pairs(s, low, middle);
     coop__reverse_pairs(s, middle, right_end);
-    coop__sync_members(s->group); /* both parts are reversed before the whole is */
+    coop__sync_members(s->members); /* both parts are reversed before the whole is */
     coop__reverse_pairs(s, low, right_end);
-    coop__sync_members(s->group); /* the rotation is stored */
+    coop__sync_members(s->members); /* the rotation is stored */
     return low - start;
 }
 
@@ -127,7 +135,8 @@ COOP_FN coop__u32 coop__cut_merge(const coop__sorter *s, coop__u32 start, coop__
  * Halves a merge of two runs of `run` until the window at `first` is a merge of its own, and returns the length of that
  * one's left run. Windows come in order. `waiting[b]` keeps the left run's length for the half of 2^b that is put off.
  */
-COOP_FN coop__u32 coop__isolate_window(const coop__sorter *s, coop__u32 *waiting, coop__u32 window, coop__u32 first, coop__u32 run)
+COOP_FN coop__u32 coop__isolate_window(const coop__sorter *s, coop__u32 *waiting, coop__u32 window, coop__u32 first,
+                                       coop__u32 run)
 {
     bool is_fresh = (first & (2 * run - 1)) == 0;
     coop__u32 half = is_fresh ? run : (first & (0 - first)) / 2;

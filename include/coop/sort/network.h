@@ -29,7 +29,8 @@ COOP_FN void coop__order_in_lane(coop__scalar key, coop__u64 *x, coop__u32 each,
 }
 
 /* Between lanes `distance` apart or, if `mirrored`, between mirror images within runs of twice as many lanes. */
-COOP_FN void coop__order_across_lanes(const coop__sorter *s, coop__u64 *x, coop__u32 each, coop__u32 distance, bool mirrored)
+COOP_FN void coop__order_across_lanes(const coop__sorter *s, coop__u64 *x, coop__u32 each, coop__u32 distance,
+                                      bool mirrored)
 {
     coop__u32 partner = s->lane ^ (mirrored ? 2 * distance - 1 : distance);
     coop__u64 theirs[COOP__MOST_KEYS_EACH];
@@ -37,11 +38,11 @@ COOP_FN void coop__order_across_lanes(const coop__sorter *s, coop__u64 *x, coop_
     for (coop__u32 r = 0; r < each; r++) {
         coop__u64 sent = x[mirrored ? each - 1 - r : r];
         theirs[r] = coop__shuffle(s->tile_lanes, (coop__u32)sent, partner);
-        if (coop__key_is_wide(s->key)) theirs[r] |= (coop__u64)coop__shuffle(s->tile_lanes, (coop__u32)(sent >> 32), partner) << 32;
+        if (coop__key_is_wide(s->key))
+            theirs[r] |= (coop__u64)coop__shuffle(s->tile_lanes, (coop__u32)(sent >> 32), partner) << 32;
     }
     COOP_UNROLL
-    for (coop__u32 r = 0; r < each; r++)
-        x[r] = s->lane & distance ? coop__greater(s->key, x[r], theirs[r]) : coop__lesser(s->key, x[r], theirs[r]);
+    for (coop__u32 r = 0; r < each; r++) x[r] = coop__pick_ordinal(s->key, (s->lane & distance) != 0, x[r], theirs[r]);
 }
 
 /* These two sort bitonic runs of `size` registers, and of `size` lanes. */
@@ -49,13 +50,15 @@ COOP_FN void coop__order_across_lanes(const coop__sorter *s, coop__u64 *x, coop_
 COOP_FN void coop__settle_in_lane(coop__scalar key, coop__u64 *x, coop__u32 each, coop__u32 size)
 {
     COOP_UNROLL
-    for (coop__u32 distance = COOP__MOST_KEYS_EACH / 2; distance > 0; distance /= 2)
-        if (distance < size) coop__order_in_lane(key, x, each, distance);
+    for (int bit = COOP__KEYS_EACH_BITS - 1; bit >= 0; bit--)
+        if (1U << bit < size) coop__order_in_lane(key, x, each, 1U << bit);
 }
 
 COOP_FN void coop__settle_across_lanes(const coop__sorter *s, coop__u64 *x, coop__u32 each, coop__u32 size)
 {
-    for (coop__u32 distance = size / 2; distance > 0; distance /= 2) coop__order_across_lanes(s, x, each, distance, false);
+    COOP_UNROLL
+    for (int bit = 4; bit >= 0; bit--)
+        if (1U << bit < size) coop__order_across_lanes(s, x, each, 1U << bit, false);
 }
 
 /* Between the array and registers. */
@@ -73,7 +76,9 @@ COOP_FN void coop__load_chunk(const coop__sorter *s, coop__u64 *x, coop__u32 eac
     for (coop__u32 r = 0; r < each; r++) {
         coop__u32 i = first + s->place + r * s->width;
         x[r] = coop__key_mask(s->key);
-        if (coop__is_in_array(s, each, i)) x[r] = from_bits ? coop__ordinal(s->key, coop__key_at(s, i)) : coop__key_at(s, i);
+        if (!coop__is_in_array(s, each, i)) continue;
+        x[r] = coop__key_at(s, i);
+        if (from_bits) x[r] = coop__ordinal(s->key, x[r]);
     }
 }
 
@@ -83,7 +88,8 @@ COOP_FN void coop__restore_bits(coop__scalar key, coop__u64 *x, coop__u32 each)
     for (coop__u32 r = 0; r < each; r++) x[r] = coop__ordinal_bits(key, x[r]);
 }
 
-COOP_FN void coop__store_spaced(const coop__sorter *s, const coop__u64 *x, coop__u32 each, coop__u32 first, coop__u32 step)
+COOP_FN void coop__store_spaced(const coop__sorter *s, const coop__u64 *x, coop__u32 each, coop__u32 first,
+                                coop__u32 step)
 {
     COOP_UNROLL
     for (coop__u32 r = 0; r < each; r++)
@@ -102,7 +108,8 @@ COOP_FN void coop__store_run(const coop__sorter *s, const coop__u64 *x, coop__u3
     for (coop__u32 start = 0; start < words; start += 4) {
         coop__u32 quad[4];
         COOP_UNROLL
-        for (coop__u32 w = 0; w < 4; w++) quad[w] = (coop__u32)(bytes == 8 ? x[(start + w) / 2] >> w % 2 * 32 : x[start + w]);
+        for (coop__u32 w = 0; w < 4; w++)
+            quad[w] = (coop__u32)(bytes == 8 ? x[(start + w) / 2] >> w % 2 * 32 : x[start + w]);
         coop__store_words((char *)s->keys + (coop__u64)first * bytes + 4ULL * start, quad);
     }
 }
@@ -117,12 +124,14 @@ COOP_FN void coop__sort_chunk(const coop__sorter *s, coop__u32 each, coop__u32 f
     if (each > 1 && s->width > 1) coop__sync_lanes(s->tile_lanes); /* lanes read their keys before others store there */
 
     COOP_UNROLL
-    for (coop__u32 size = 2; size <= COOP__MOST_KEYS_EACH; size *= 2) {
-        if (size > each) continue;
-        coop__order_in_lane(s->key, x, each, size - 1);
-        coop__settle_in_lane(s->key, x, each, size / 2);
+    for (int bit = 0; bit < COOP__KEYS_EACH_BITS; bit++) {
+        if (1U << bit >= each) continue;
+        coop__order_in_lane(s->key, x, each, (2U << bit) - 1);
+        coop__settle_in_lane(s->key, x, each, 1U << bit);
     }
-    for (coop__u32 lanes = 1; lanes < s->width && lanes * each < s->n; lanes *= 2) {
+    for (coop__u32 bit = 0; bit < 5; bit++) {
+        coop__u32 lanes = 1U << bit;
+        if (lanes >= s->width || lanes * each >= s->n) break;
         coop__order_across_lanes(s, x, each, lanes, true);
         coop__settle_across_lanes(s, x, each, lanes);
         coop__settle_in_lane(s->key, x, each, each);
@@ -159,7 +168,8 @@ COOP_FN void coop__order_across_chunks(const coop__sorter *s, coop__u32 each, co
         COOP_UNROLL
         for (coop__u32 r = 0; r < pairs; r++) {
             x[r] = coop__key_at(s, low + r * s->width);
-            y[r] = coop__is_in_array(s, each, high + r * step) ? coop__key_at(s, high + r * step) : coop__key_mask(s->key);
+            y[r] =
+                coop__is_in_array(s, each, high + r * step) ? coop__key_at(s, high + r * step) : coop__key_mask(s->key);
             coop__order_pair(s->key, &x[r], &y[r]);
         }
         coop__store_spaced(s, x, pairs, low, s->width);
@@ -173,18 +183,20 @@ COOP_FN void coop__sort_by_network(const coop__sorter *s, coop__u32 each)
     bool in_tile = s->tile < s->tiles;
 
     COOP__ROLLED
-    for (coop__u32 first = own; in_tile && first < s->n; first += stride) coop__sort_chunk(s, each, first, s->n <= chunk);
+    for (coop__u32 first = own; in_tile && first < s->n; first += stride)
+        coop__sort_chunk(s, each, first, s->n <= chunk);
 
     for (coop__u32 run = chunk; run < s->n; run *= 2) {
         for (coop__u32 distance = run; distance >= chunk; distance /= 2) {
-            coop__sync_members(s->group); /* the pass before is stored */
+            coop__sync_members(s->members); /* the pass before is stored */
             if (in_tile) coop__order_across_chunks(s, each, distance, distance == run);
         }
-        coop__sync_members(s->group); /* each chunk holds the keys that belong in it */
+        coop__sync_members(s->members); /* each chunk holds the keys that belong in it */
         COOP__ROLLED
-        for (coop__u32 first = own; in_tile && first < s->n; first += stride) coop__settle_chunk(s, each, first, 2 * run >= s->n);
+        for (coop__u32 first = own; in_tile && first < s->n; first += stride)
+            coop__settle_chunk(s, each, first, 2 * run >= s->n);
     }
-    coop__sync_members(s->group); /* the result is stored before any member reads it */
+    coop__sync_members(s->members); /* the result is stored before any member reads it */
 }
 
 #endif

@@ -26,8 +26,14 @@ typedef struct {
 
 COOP_FN coop__u32 coop__keys_per_slot(const coop__stripes *s) { return 16 / coop__bytes_of(s->key); }
 /* The keys that would fit in slot 0 before the array. */
-COOP_FN coop__u32 coop__lead_in(const coop__stripes *s) { return (coop__u32)((coop__u64)s->keys % 16) / coop__bytes_of(s->key); }
-COOP_FN coop__u32 coop__stripe_of(const coop__stripes *s, coop__u32 i) { return (i + coop__lead_in(s)) / coop__keys_per_slot(s) % s->count; }
+COOP_FN coop__u32 coop__lead_in(const coop__stripes *s)
+{
+    return (coop__u32)((coop__u64)s->keys % 16) / coop__bytes_of(s->key);
+}
+COOP_FN coop__u32 coop__stripe_of(const coop__stripes *s, coop__u32 i)
+{
+    return (i + coop__lead_in(s)) / coop__keys_per_slot(s) % s->count;
+}
 
 /* An ordinal under which all NaNs tie, below every number. */
 COOP_FN coop__u64 coop__merit(coop__scalar key, coop__u64 bits)
@@ -86,7 +92,8 @@ COOP_FN void coop__walk_slots(const coop__stripes *s, coop__stripe_walk *walk, c
     const char *slot_0 = (const char *)s->keys - (coop__u64)s->keys % 16;
     coop_vector loaded[COOP__SLOTS_AT_ONCE];
     COOP_UNROLL
-    for (coop__u32 i = 0; i < slots; i++) loaded[i] = coop_load_vector(slot_0 + 16ULL * walk->slot + 16ULL * i * s->count);
+    for (coop__u32 i = 0; i < slots; i++)
+        loaded[i] = coop_load_vector(slot_0 + 16ULL * walk->slot + 16ULL * i * s->count);
     COOP_UNROLL
     for (coop__u32 i = 0; i < slots; i++) {
         coop__u64 merit = coop__slot_merit(s->key, loaded[i]);
@@ -97,7 +104,8 @@ COOP_FN void coop__walk_slots(const coop__stripes *s, coop__stripe_walk *walk, c
 }
 
 /* The best of `best` and the keys from `start` to `end`. */
-COOP_FN coop__candidate coop__best_in_range(const coop__stripes *s, coop__candidate best, coop__u32 start, coop__u32 end)
+COOP_FN coop__candidate coop__best_in_range(const coop__stripes *s, coop__candidate best, coop__u32 start,
+                                            coop__u32 end)
 {
     COOP__ROLLED
     for (coop__u32 i = start; i < end; i++) {
@@ -116,7 +124,8 @@ COOP_FN coop__candidate coop__best_of_own_stripe(const coop__stripes *s)
 
     coop__stripe_walk walk = {first, first, 0};
     COOP__ROLLED
-    while (walk.slot + (COOP__SLOTS_AT_ONCE - 1) * s->count < whole_end) coop__walk_slots(s, &walk, COOP__SLOTS_AT_ONCE);
+    while (walk.slot + (COOP__SLOTS_AT_ONCE - 1) * s->count < whole_end)
+        coop__walk_slots(s, &walk, COOP__SLOTS_AT_ONCE);
     COOP__ROLLED
     while (walk.slot < whole_end) coop__walk_slots(s, &walk, 1);
 
