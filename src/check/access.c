@@ -115,8 +115,7 @@ probe coop__trace_atomic_access(cpu_thread *self, const void *address, size_t by
     p.access.atomic = true;
     p.access.scope = scope & 3;
     /* The library's mailboxes are made to work whatever they hold at first. Races on them count like any others. */
-    bool is_mailbox = p.region->site && p.region->site->is_scratch;
-    check(&p, bytes, kind != ATOMIC_STORE && !is_mailbox);
+    check(&p, bytes, kind != ATOMIC_STORE && !p.region->is_scratch);
     return p;
 }
 

@@ -66,7 +66,7 @@ static vector_clock *clock_at(const probe *p, location *at, scope_index scope, b
     }
     if (!create) return NULL;
     local_release *local = coop__pool_take(&p->trace->pool, sizeof *local);
-    *local = (local_release){at->locals, cluster, cluster->id, block, {0}};
+    *local = (local_release){.next = at->locals, .cluster = cluster, .cluster_id = cluster->id, .block = block};
     at->locals = local;
     return &local->clock;
 }
@@ -75,7 +75,8 @@ static void read_from(const probe *p, location *at, bool acquires)
 {
     traced_thread *thread = p->self->trace;
     uint32_t acquired_scopes = acquires ? p->access.scope + 1U : 0;
-    uint64_t request = at->changed * (SCOPES + 1) + acquired_scopes;
+    bool promised = !p->region->is_scratch || coop__call_promises_order(p->self);
+    uint64_t request = (at->changed * (SCOPES + 1) + acquired_scopes) * 2 + promised;
     if (p->region->owner == p->self->block) at->owner_looked = p->trace->moment;
     if (request == thread->last_acquired) return;
     thread->last_acquired = request;
@@ -85,7 +86,8 @@ static void read_from(const probe *p, location *at, bool acquires)
         const vector_clock *released = clock_at(p, at, scope, false);
         thread->has_fence_clocks |= scope >= acquired_scopes;
         if (released)
-            coop__join(&p->trace->clocks, scope < acquired_scopes ? &thread->now : &thread->pending[scope], released);
+            coop__join(&p->trace->clocks, scope < acquired_scopes ? &thread->now : &thread->pending[scope], released,
+                       promised);
     }
 }
 
@@ -112,7 +114,7 @@ static void write_to(const probe *p, location *at, bool releases, bool continues
         const vector_clock *released = releases && scope <= p->access.scope ? &thread->now : &thread->fenced[scope];
         vector_clock *clock = released->epoch ? clock_at(p, at, scope, true) : NULL;
         if (!clock) continue;
-        coop__join(&p->trace->clocks, clock, released);
+        coop__join(&p->trace->clocks, clock, released, true);
         at->releaser = thread->now.thread;
         at->changed = p->trace->moment;
     }
@@ -137,7 +139,7 @@ void coop__trace_fence(cpu_thread *self, coop_order order, coop_level level)
     scope_index widest = scope_of(self, level);
     thread->has_fence_clocks = true;
     for (scope_index scope = BLOCK_SCOPE; order & COOP_ACQUIRE && scope <= widest; scope++) {
-        coop__join(clocks, &thread->now, &thread->pending[scope]);
+        coop__join(clocks, &thread->now, &thread->pending[scope], true);
         clear_clock(clocks, &thread->pending[scope]);
     }
     if (!(order & COOP_RELEASE)) return;

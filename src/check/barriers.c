@@ -1,34 +1,60 @@
 /* How barriers order memory: a warp's, a block's, a cluster's, and barrier objects. */
 #include "order.h"
 
+#include <string.h>
+
+/* The calls that meet, but order none of the user's memory. Each is the start of one or more names. */
+static bool names_unordered_call(const char *call)
+{
+    static const char *const stems[] = {
+        "coop_reduce",    "coop_arg_",          "coop_inclusive_scan", "coop_exclusive_scan",
+        "coop_scan_with", "coop_broadcast",     "coop_shuffle",        "coop_any",
+        "coop_all",       "coop_count_if",      "coop_ballot",         "coop_match",
+        "coop_split",     "coop_virtual_group",
+    };
+    for (size_t i = 0; i < sizeof stems / sizeof *stems; i++)
+        if (strncmp(call, stems[i], strlen(stems[i])) == 0) return true;
+    return false;
+}
+
+bool coop__call_promises_order(const cpu_thread *self)
+{
+    if (!self->site) return true;
+    struct known_call *known = &trace_of(self)->calls[(uintptr_t)self->site / sizeof *self->site % KNOWN_CALLS];
+    if (known->site != self->site) *known = (struct known_call){self->site, !names_unordered_call(self->site->call)};
+    return known->promises_order;
+}
+
 void coop__trace_barrier(cpu_thread *self, uint32_t warps, const uint32_t *lanes)
 {
     clock_store *clocks = &trace_of(self)->clocks;
     const cpu_block *block = self->block;
     traced_thread *threads = block->threads->trace;
     uint32_t lowest = lowest_bit(warps);
-    clock_node *joint = NULL;
-    const clock_node *last = NULL; /* most members come with the same clock */
+    bool promised = coop__call_promises_order(self);
+    knowledge joint = {0}, last = {0}; /* most members come with the same knowledge */
 
     FOR_EACH_BIT (w, warps) {
-        FOR_EACH_BIT (lane, lanes[w - lowest]) {
-            clock_node *known = threads[w * COOP_WARP_SIZE + lane].now.known;
-            if (known != last) coop__join_nodes(clocks, &joint, known);
-            last = known;
-        }
-    }
-    FOR_EACH_BIT (w, warps) {
-        uint32_t *epochs = coop__own_epochs(clocks, &joint, block->trace->first_warp + w);
+        uint32_t epochs[COOP_WARP_SIZE] = {0};
         FOR_EACH_BIT (lane, lanes[w - lowest]) {
             traced_thread *thread = &threads[w * COOP_WARP_SIZE + lane];
-            if (thread->now.epoch > epochs[lane]) epochs[lane] = thread->now.epoch;
+            knowledge known = thread->now.known;
+            if (known.real != last.real || known.promised != last.promised)
+                coop__learn(clocks, &joint, known, promised);
+            last = known;
+            epochs[lane] = thread->now.epoch;
             tick(thread);
         }
+        coop__learn_epochs(clocks, &joint, block->trace->first_warp + w, epochs, promised);
     }
-    FOR_EACH_BIT (w, warps)
-        FOR_EACH_BIT (lane, lanes[w - lowest])
-            assign_node(clocks, &threads[w * COOP_WARP_SIZE + lane].now.known, joint);
-    assign_node(clocks, &joint, NULL);
+    FOR_EACH_BIT (w, warps) {
+        FOR_EACH_BIT (lane, lanes[w - lowest]) {
+            knowledge *known = &threads[w * COOP_WARP_SIZE + lane].now.known;
+            assign_node(clocks, &known->real, joint.real);
+            if (promised) assign_node(clocks, &known->promised, joint.promised);
+        }
+    }
+    forget(clocks, &joint);
 }
 
 /* The thread skips some epochs, which the barrier in its wait will use: they come before all that it does next. */
@@ -52,7 +78,7 @@ void coop__trace_rewind(cpu_thread *self, bool on)
         thread->other_time = real;
         thread->last_epoch = real.epoch - 1;
     } else {
-        coop__join(clocks, &thread->now, &thread->other_time);
+        coop__join(clocks, &thread->now, &thread->other_time, true);
         clear_clock(clocks, &thread->other_time);
         thread->last_epoch = IN_FLIGHT - 1;
     }
@@ -62,20 +88,14 @@ void coop__trace_rewind(cpu_thread *self, bool on)
 void coop__trace_cluster_arrive(cpu_thread *self, bool relaxed)
 {
     traced_thread *thread = self->trace;
-    vector_clock released = relaxed ? (vector_clock){NULL, thread->now.thread, thread->init_epoch} : thread->now;
-    coop__join(&trace_of(self)->clocks, &self->block->cluster->trace->arriving, &released);
+    vector_clock released = relaxed ? (vector_clock){{0}, thread->now.thread, thread->init_epoch} : thread->now;
+    coop__join(&trace_of(self)->clocks, &self->block->cluster->trace->arriving, &released, true);
     tick(thread);
 }
 
-/* Moves one thread's epoch into the trie, so that all who wait end up sharing it. */
-static void end_phase(clock_store *clocks, vector_clock *arriving, clock_node **arrived)
+static void end_phase(clock_store *clocks, vector_clock *arriving, knowledge *arrived)
 {
-    coop__join_nodes(clocks, arrived, arriving->known);
-    if (arriving->epoch) {
-        uint32_t *epoch =
-            &coop__own_epochs(clocks, arrived, arriving->thread / COOP_WARP_SIZE)[arriving->thread % COOP_WARP_SIZE];
-        if (arriving->epoch > *epoch) *epoch = arriving->epoch;
-    }
+    coop__learn_clock(clocks, arrived, arriving, true);
     clear_clock(clocks, arriving);
 }
 
@@ -87,20 +107,21 @@ void coop__trace_cluster_end_phase(cpu_thread *self)
 
 void coop__trace_cluster_wait(cpu_thread *self)
 {
-    coop__join_nodes(&trace_of(self)->clocks, &self->trace->now.known, self->block->cluster->trace->arrived);
+    coop__learn(&trace_of(self)->clocks, &self->trace->now.known, self->block->cluster->trace->arrived,
+                coop__call_promises_order(self));
 }
 
 /* What a barrier object's own block has released on it, and what other blocks have. */
 typedef struct mbarrier_clocks {
     vector_clock arriving[2];
-    clock_node *arrived[2];
+    knowledge arrived[2];
 } mbarrier_clocks;
 
 void coop__free_mbarrier(traced_launch *trace, mbarrier_clocks *clocks)
 {
     for (int remote = 0; remote < 2; remote++) {
         clear_clock(&trace->clocks, &clocks->arriving[remote]);
-        assign_node(&trace->clocks, &clocks->arrived[remote], NULL);
+        forget(&trace->clocks, &clocks->arrived[remote]);
     }
     coop__pool_give(&trace->pool, clocks, sizeof *clocks);
 }
@@ -136,11 +157,11 @@ void coop__trace_mbarrier(cpu_thread *self, const void *barrier, mbarrier_event 
     bool remote = false;
     mbarrier_clocks *clocks = clocks_of(self, barrier, &remote);
     if (!clocks) return;
-    if (event == MBARRIER_ARRIVE) coop__join(store, &clocks->arriving[remote], &thread->now);
+    if (event == MBARRIER_ARRIVE) coop__join(store, &clocks->arriving[remote], &thread->now, true);
     for (int i = 0; i < 2; i++) {
         if (event == MBARRIER_END_PHASE) end_phase(store, &clocks->arriving[i], &clocks->arrived[i]);
         if (event == MBARRIER_ACQUIRE && (i == 0 || level >= COOP_CLUSTER))
-            coop__join_nodes(store, &thread->now.known, clocks->arrived[i]);
+            coop__learn(store, &thread->now.known, clocks->arrived[i], coop__call_promises_order(self));
     }
     if (event == MBARRIER_ARRIVE) tick(thread);
 }

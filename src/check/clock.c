@@ -1,7 +1,5 @@
 #include "clock.h"
 
-#include <string.h>
-
 static clock_node *retain(clock_node *node)
 {
     if (node) node->references++;
@@ -25,7 +23,8 @@ static clock_node *copy_node(clock_store *store, const clock_node *from, uint32_
     return node;
 }
 
-uint32_t *coop__own_epochs(clock_store *store, clock_node **root, uint32_t warp)
+/* A warp's epochs, for writing: it first copies whatever another clock shares. */
+static uint32_t *own_epochs(clock_store *store, clock_node **root, uint32_t warp)
 {
     clock_node **link = root;
     for (uint32_t level = store->height;; level--) {
@@ -73,7 +72,7 @@ static clock_node *merge(clock_store *store, clock_node *a, clock_node *b, uint3
     return retain(same_as_b ? b : a);
 }
 
-void coop__join_nodes(clock_store *store, clock_node **into, clock_node *from)
+static void merge_into(clock_store *store, clock_node **into, clock_node *from)
 {
     if (!from || from == *into) return;
     clock_node *old = *into;
@@ -81,16 +80,52 @@ void coop__join_nodes(clock_store *store, clock_node **into, clock_node *from)
     coop__drop_node(store, old, store->height);
 }
 
-void coop__join(clock_store *store, vector_clock *into, const vector_clock *from)
+void coop__learn(clock_store *store, knowledge *into, knowledge from, bool promised)
 {
-    coop__join_nodes(store, &into->known, from->known);
-    if (!from->epoch) return;
-    if (!into->epoch || into->thread == from->thread) {
-        into->thread = from->thread;
-        if (from->epoch > into->epoch) into->epoch = from->epoch;
+    bool alike = into->real == into->promised && from.real == from.promised;
+    merge_into(store, &into->real, from.real);
+    if (promised && alike)
+        assign_node(store, &into->promised, into->real);
+    else if (promised)
+        merge_into(store, &into->promised, from.promised);
+}
+
+static void raise_epochs(clock_store *store, clock_node **root, uint32_t warp, const uint32_t *epochs)
+{
+    const uint32_t *known = known_epochs(store, *root, warp);
+    uint32_t news = !known;
+    for (int i = 0; known && i < COOP_WARP_SIZE; i++) news |= epochs[i] > known[i];
+    if (!news) return;
+    uint32_t *own = own_epochs(store, root, warp);
+    for (int i = 0; i < COOP_WARP_SIZE; i++) own[i] = epochs[i] > own[i] ? epochs[i] : own[i];
+}
+
+void coop__learn_epochs(clock_store *store, knowledge *into, uint32_t warp, const uint32_t *epochs, bool promised)
+{
+    bool alike = promised && into->real == into->promised;
+    if (alike) assign_node(store, &into->promised, NULL); /* so that it can change in place */
+    raise_epochs(store, &into->real, warp, epochs);
+    if (alike)
+        assign_node(store, &into->promised, into->real);
+    else if (promised)
+        raise_epochs(store, &into->promised, warp, epochs);
+}
+
+void coop__learn_clock(clock_store *store, knowledge *into, const vector_clock *from, bool promised)
+{
+    uint32_t epochs[COOP_WARP_SIZE] = {0};
+    epochs[from->thread % COOP_WARP_SIZE] = from->epoch;
+    coop__learn(store, into, from->known, promised);
+    if (from->epoch) coop__learn_epochs(store, into, from->thread / COOP_WARP_SIZE, epochs, promised);
+}
+
+void coop__join(clock_store *store, vector_clock *into, const vector_clock *from, bool promised)
+{
+    if (into->epoch && into->thread != from->thread) {
+        coop__learn_clock(store, &into->known, from, promised);
         return;
     }
-    uint32_t warp = from->thread / COOP_WARP_SIZE, lane = from->thread % COOP_WARP_SIZE;
-    const uint32_t *epochs = known_epochs(store, into->known, warp);
-    if (!epochs || epochs[lane] < from->epoch) coop__own_epochs(store, &into->known, warp)[lane] = from->epoch;
+    coop__learn(store, &into->known, from->known, promised);
+    into->thread = from->thread;
+    if (from->epoch > into->epoch) into->epoch = from->epoch;
 }

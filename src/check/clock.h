@@ -33,9 +33,17 @@ typedef struct {
     uint32_t serials;
 } clock_store;
 
-/* A trie, and one more thread's epoch, which is kept outside it so that a tick copies nothing. Zero is empty. */
+/*
+ * A collective such as a reduce or a vote may use a barrier, but promises no order. The library's own memory may rely
+ * on what really happened, and the user's only on what was promised. The two are one trie until they differ.
+ */
 typedef struct {
-    clock_node *known;
+    clock_node *real, *promised;
+} knowledge;
+
+/* With one more thread's epoch, which is kept outside the tries so that a tick copies nothing. Zero is empty. */
+typedef struct {
+    knowledge known;
     uint32_t thread, epoch; /* `thread` is 32 times its warp in the launch, plus its lane */
 } vector_clock;
 
@@ -47,12 +55,13 @@ static inline const uint32_t *known_epochs(const clock_store *store, const clock
     return node ? node->epochs : NULL;
 }
 
-/* The same for writing: it first copies whatever another clock shares. */
-uint32_t *coop__own_epochs(clock_store *store, clock_node **root, uint32_t warp);
+/* In each of these, `into` learns something, and may rely on it in the user's memory if it is `promised`. */
 
-/* `into` learns what `from` knows. */
-void coop__join_nodes(clock_store *store, clock_node **into, clock_node *from);
-void coop__join(clock_store *store, vector_clock *into, const vector_clock *from);
+/* The epochs of a warp's lanes; 0 says nothing. */
+void coop__learn_epochs(clock_store *store, knowledge *into, uint32_t warp, const uint32_t *epochs, bool promised);
+void coop__learn(clock_store *store, knowledge *into, knowledge from, bool promised);
+void coop__learn_clock(clock_store *store, knowledge *into, const vector_clock *from, bool promised);
+void coop__join(clock_store *store, vector_clock *into, const vector_clock *from, bool promised);
 
 void coop__drop_node(clock_store *store, clock_node *node, uint32_t level);
 
@@ -67,9 +76,17 @@ static inline void assign_node(clock_store *store, clock_node **to, clock_node *
         coop__drop_node(store, old, store->height);
 }
 
+static inline void assign_knowledge(clock_store *store, knowledge *to, knowledge from)
+{
+    assign_node(store, &to->real, from.real);
+    assign_node(store, &to->promised, from.promised);
+}
+
+static inline void forget(clock_store *store, knowledge *known) { assign_knowledge(store, known, (knowledge){0}); }
+
 static inline void assign_clock(clock_store *store, vector_clock *to, vector_clock from)
 {
-    assign_node(store, &to->known, from.known);
+    assign_knowledge(store, &to->known, from.known);
     *to = from;
 }
 

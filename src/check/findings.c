@@ -96,7 +96,8 @@ static const char *fix_for_race(const finding *f)
         return "make the plain access atomic too, or put a coop_sync of a group that holds both threads between them";
     if (f->access.warp == f->earlier.warp)
         return "put a coop_sync between them, even within a warp: votes, shuffles and other collectives order no memory";
-    if (f->apart == BLOCK_SCOPE) return "put a coop_sync of a group that holds both threads between them";
+    if (f->apart == BLOCK_SCOPE)
+        return "put a coop_sync of a group that holds both threads between them; a collective is not enough";
     if (f->apart == CLUSTER_SCOPE) return "put a coop_sync of the cluster between them";
     return "between blocks, release after the first access and acquire before the second, both at COOP_GRID; or sync "
            "the grid of a cooperative kernel; or use two launches";

@@ -79,7 +79,7 @@ static bool begin_cluster(cpu_launch *launch, cpu_cluster *cluster)
         block->trace = &trace->blocks[b];
         block->trace->first_warp = trace->first_warp + b * launch->block_warps;
         for (uint32_t t = 0; t < launch->block_threads; t++, thread++) {
-            thread->now = (vector_clock){NULL, block->trace->first_warp * COOP_WARP_SIZE + t, BIRTH_EPOCH + 1};
+            thread->now = (vector_clock){{0}, block->trace->first_warp * COOP_WARP_SIZE + t, BIRTH_EPOCH + 1};
             thread->init_epoch = BIRTH_EPOCH;
             thread->last_epoch = IN_FLIGHT - 1;
             block->threads[t].trace = thread;
@@ -90,8 +90,8 @@ static bool begin_cluster(cpu_launch *launch, cpu_cluster *cluster)
 
 static void drop_thread(clock_store *clocks, traced_thread *thread)
 {
-    assign_node(clocks, &thread->now.known, NULL);
-    assign_node(clocks, &thread->other_time.known, NULL);
+    forget(clocks, &thread->now.known);
+    forget(clocks, &thread->other_time.known);
     for (int scope = 0; thread->has_fence_clocks && scope < SCOPES; scope++) {
         clear_clock(clocks, &thread->fenced[scope]);
         clear_clock(clocks, &thread->pending[scope]);
@@ -109,7 +109,7 @@ static void drop_cluster(cpu_launch *launch, cpu_cluster *cluster)
         free(trace->blocks[b].visits);
     }
     clear_clock(clocks, &trace->arriving);
-    assign_node(clocks, &trace->arrived, NULL);
+    forget(clocks, &trace->arrived);
     free(trace);
     cluster->trace = NULL;
 }

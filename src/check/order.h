@@ -5,6 +5,8 @@
 #include "shadow.h"
 
 /* barriers.c */
+/* Whether the library call that the thread is in orders the user's memory. */
+bool coop__call_promises_order(const cpu_thread *self);
 void coop__trace_barrier(cpu_thread *self, uint32_t warps, const uint32_t *lanes);
 void coop__trace_mark_arrival(cpu_thread *self);
 void coop__trace_rewind(cpu_thread *self, bool on);

@@ -22,7 +22,7 @@ static bool knows_of_start(const probe *p, const cpu_block *owner)
 {
     traced_thread *thread = p->self->trace;
     for (uint32_t w = 0; w < p->trace->launch->block_warps && !(thread->started_peers >> owner->rank & 1); w++)
-        if (known_epochs(&p->trace->clocks, thread->now.known, owner->trace->first_warp + w))
+        if (known_epochs(&p->trace->clocks, thread->now.known.real, owner->trace->first_warp + w))
             thread->started_peers |= 1U << owner->rank;
     return thread->started_peers >> owner->rank & 1;
 }
@@ -58,10 +58,10 @@ void coop__trace_block_end(cpu_thread *last)
     const visit *visits = block->trace->visits;
     if (!visits) return;
     clock_store *clocks = &launch->trace->clocks;
-    clock_node *at_end = NULL;
+    knowledge at_end = {0};
     for (uint32_t t = 0; t < launch->block_threads; t++)
-        coop__join_nodes(clocks, &at_end, block->threads[t].trace->now.known);
+        coop__learn(clocks, &at_end, block->threads[t].trace->now.known, false);
     for (const visit *v = visits; v < visits + visit_count(launch); v++)
-        if (v->moment && !came_in_time(v, at_end)) coop__found_dead_block(&v->probe, true);
-    assign_node(clocks, &at_end, NULL);
+        if (v->moment && !came_in_time(v, at_end.real)) coop__found_dead_block(&v->probe, true);
+    forget(clocks, &at_end);
 }

@@ -24,9 +24,9 @@ phrase coop__region_name(const traced_launch *trace, const region *memory)
     if (memory->space == SHARED_MEMORY && !memory->site)
         return coop__phrase("the dynamic shared memory (%zu bytes)", memory->bytes);
     if (memory->space == SHARED_MEMORY)
-        return coop__phrase("%s`%s` (%zu bytes of shared memory)", memory->site->is_scratch ? "coop's own " : "",
+        return coop__phrase("%s`%s` (%zu bytes of shared memory)", memory->is_scratch ? "coop's own " : "",
                             memory->site->name, memory->bytes);
-    if (holds(memory, config->workspace, 1)) return coop__phrase("the launch's workspace");
+    if (memory->is_scratch) return coop__phrase("the launch's workspace");
     int argument = argument_into(config, memory);
     return coop__phrase("device allocation %lu (%zu bytes%s)", memory->number, memory->bytes,
                         argument ? coop__phrase(", the kernel's argument %d", argument).text : "");
@@ -68,6 +68,7 @@ static bool nearest_variable(const cpu_thread *self, const void *address, region
         *found = (region){.start = block->shared + nearest->offset,
                           .bytes = nearest->bytes,
                           .space = SHARED_MEMORY,
+                          .is_scratch = nearest->site && nearest->site->is_scratch,
                           .owner = block,
                           .site = nearest->site};
         return true;
@@ -107,6 +108,7 @@ static address_kind classify(const cpu_thread *self, const void *address, region
     if (coop__find_allocation(address, &allocation)) {
         *found = (region){.start = allocation.start,
                           .bytes = allocation.bytes,
+                          .is_scratch = allocation.start == launch_of(self)->config->workspace,
                           .number = allocation.number,
                           .written = allocation.written};
         return allocation.freed ? FREED : NEAR_REGION;

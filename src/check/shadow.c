@@ -56,10 +56,16 @@ static void sweep(const probe *p, shadow_slot *slot)
         slot->many->count = (uint16_t)(kept - span.begin);
 }
 
+static inline const clock_node *clock_of(const probe *p)
+{
+    const knowledge *known = &p->self->trace->now.known;
+    return p->region->is_scratch ? known->real : known->promised;
+}
+
 /* The lanes of an earlier access that the caller's clock does not cover. Its own may be among them. */
 static inline uint32_t unknown_lanes(const probe *p, const word_access *earlier)
 {
-    const uint32_t *epochs = known_epochs(&p->trace->clocks, p->self->trace->now.known, earlier->warp);
+    const uint32_t *epochs = known_epochs(&p->trace->clocks, clock_of(p), earlier->warp);
     uint32_t lanes = earlier->lanes;
     if (!epochs) return lanes;
     FOR_EACH_BIT (lane, earlier->lanes) lanes ^= (uint32_t)(epochs[lane] >= earlier->epoch) << lane;
@@ -97,7 +103,7 @@ static bool all_in_scope(const probe *p, const access_list *atomics)
 /* Many threads with one clock may meet one long list, as when all read a total. The first settles it for the rest. */
 static void check_list(const probe *p, access_list *list, plane which)
 {
-    const clock_node *clock = p->self->trace->now.known;
+    const clock_node *clock = clock_of(p);
     bool among_atomics = p->access.atomic && which == ATOMICS;
     bool may_settle = clock && !among_atomics && (p->access.atomic || !p->access.writes);
     if (among_atomics ? all_in_scope(p, list) : may_settle && list->settled_for == clock->serial) return;

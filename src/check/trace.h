@@ -32,6 +32,7 @@ typedef struct region {
     const char *start;
     size_t bytes;
     enum { DEVICE_MEMORY, SHARED_MEMORY, CONSTANTS } space;
+    bool is_scratch;               /* the library's own: its shared memory, and the workspace */
     unsigned long number;          /* DEVICE_MEMORY */
     cpu_block *owner;              /* SHARED_MEMORY */
     const coop__shared_site *site; /* SHARED_MEMORY; null for the dynamic */
@@ -71,7 +72,7 @@ typedef struct traced_block {
 typedef struct traced_cluster {
     uint32_t first_warp;
     vector_clock arriving; /* at its barrier, in this phase */
-    clock_node *arrived;   /* in the phases before */
+    knowledge arrived;     /* in the phases before */
     traced_block blocks[COOP__MAX_CLUSTER_BLOCKS];
     traced_thread threads[];
 } traced_cluster;
@@ -81,7 +82,7 @@ typedef struct {
     uint32_t next; /* in its bucket; 0 ends it */
 } origin_entry;
 
-enum { ORIGIN_BUCKETS = 1024, RECENT_REGIONS = 256 };
+enum { ORIGIN_BUCKETS = 1024, RECENT_REGIONS = 256, KNOWN_CALLS = 64 };
 
 typedef struct traced_launch {
     cpu_launch *launch;
@@ -98,6 +99,11 @@ typedef struct traced_launch {
     origin_entry *origins; /* from 1 */
     uint32_t origin_count, origin_capacity;
     uint32_t origin_buckets[ORIGIN_BUCKETS];
+
+    struct known_call {
+        coop__site site;
+        bool promises_order;
+    } calls[KNOWN_CALLS];
 
     struct finding *findings;
     uint32_t finding_count;

@@ -249,6 +249,8 @@ static void report_loner(const snapshot *s, const cpu_thread *loner)
         coop__note("for %g seconds no thread ended and no atomic changed memory; if the loop does end, raise "
                    "COOP_HANG_SECONDS",
                    launch->settings.hang_seconds);
+    else if (spins(loner))
+        coop__note("the threads keep coming back to the same state, so they would go round for ever");
 }
 
 void coop__report_hang(cpu_launch *launch)

@@ -160,6 +160,7 @@ struct cpu_worker {
     uint64_t idle_rounds; /* in a row, in which it polled and made no progress of its own */
     cpu_meeting *spare_meetings;
     coop__source fault_site; /* for a fault whose place has no site of its own */
+    call_chain crash;
     stall_record stall;
     _Atomic uint64_t stuck_in; /* the epoch in which it gave up, or WORKER_DONE */
     shared_layout layout;

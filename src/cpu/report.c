@@ -11,7 +11,8 @@ static void record_fault(cpu_thread *self, const void *pc, const char *kind, con
 {
     cpu_launch *launch = launch_of(self);
     if (!coop__stop_launch(launch, FAULTED)) return;
-    launch->fault = (cpu_fault){COOP_FAULT, kind, {pc, self->site}, self->block->id, self->id, ""};
+    launch->fault =
+        (cpu_fault){COOP_FAULT, kind, {pc, self->site}, &self->worker->crash, self->block->id, self->id, ""};
     vsnprintf(launch->fault.message, sizeof launch->fault.message, format, arguments);
 }
 
@@ -91,6 +92,16 @@ void coop__note(const char *format, ...)
     va_end(arguments);
 }
 
+static source_place locate_fault(const coop__kernel *kernel, const cpu_fault *fault)
+{
+    source_place place = coop__locate(kernel, fault->origin);
+    for (int i = 0; i < fault->callers->count && !place.is_exact; i++) {
+        source_place caller = coop__locate(kernel, (code_origin){(char *)fault->callers->frames[i] - 1, NULL});
+        if (caller.is_exact) place = caller;
+    }
+    return place;
+}
+
 void coop__report_fault(cpu_launch *launch)
 {
     const cpu_fault *fault = &launch->fault;
@@ -99,7 +110,7 @@ void coop__report_fault(cpu_launch *launch)
         launch->status = coop__fail(COOP_NO_MEMORY, "the CPU back end ran out of memory in kernel %s", kernel->name);
         return;
     }
-    source_place place = coop__locate(kernel, fault->origin);
+    source_place place = locate_fault(kernel, fault);
     coop__report(launch, place.name.text, fault->kind, "%s", fault->message);
     coop__note("in kernel %s, %s, %s", kernel->name, coop__block_name(launch, fault->block).text,
                coop__thread_name(launch, fault->thread).text);

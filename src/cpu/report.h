@@ -23,10 +23,17 @@ typedef struct {
     coop__site site;
 } code_origin;
 
+/* The calls that led to a crash, innermost first. The crash itself may be in the C library, or in coop. */
+typedef struct {
+    void *frames[12];
+    int count;
+} call_chain;
+
 typedef struct {
     coop_status status; /* COOP_FAULT, or why the system could not go on */
     const char *kind;
     code_origin origin;
+    const call_chain *callers;
     coop_index block;
     uint32_t thread;
     char message[1024];
@@ -64,6 +71,7 @@ phrase coop__call_name(coop__site site);
 /* symbols.c: the user's "file:line" for an origin. Where that is only the nearest known line, `caveat` says why. */
 typedef struct {
     phrase name;
+    bool is_exact; /* it is the instruction's own */
     const char *caveat;
 } source_place;
 source_place coop__locate(const coop__kernel *kernel, code_origin origin);

@@ -8,6 +8,10 @@
 #include <stdlib.h>
 #include <ucontext.h>
 
+#ifdef __GLIBC__
+#include <execinfo.h>
+#endif
+
 static const int signals[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP};
 
 enum { SIGNALS = sizeof signals / sizeof *signals, HANDLER_STACK_BYTES = 96 * 1024 };
@@ -66,6 +70,23 @@ static bool is_overflow(const cpu_thread *self, uintptr_t address, uintptr_t sp)
     return address < low && low - address <= REACH && (!sp || sp - address <= REACH);
 }
 
+/* If the stack is too damaged to walk, the handler runs again, and then does without. */
+static void note_callers(call_chain *chain, const void *pc)
+{
+#ifdef __GLIBC__
+    enum { MOST = sizeof chain->frames / sizeof *chain->frames, HANDLER_FRAMES = 8 };
+    void *frames[HANDLER_FRAMES + MOST];
+    if (chain->count < 0) return;
+    chain->count = -1;
+    int count = backtrace(frames, HANDLER_FRAMES + MOST), i = 0;
+    while (i < count && frames[i] != pc) i++;
+    for (chain->count = 0; ++i < count && chain->count < MOST;) chain->frames[chain->count++] = frames[i];
+#else
+    (void)chain;
+    (void)pc;
+#endif
+}
+
 /* It leaves by switching fibers, which is why SA_NODEFER keeps the signal unblocked. */
 static void handle(int signal, siginfo_t *info, void *context)
 {
@@ -76,6 +97,7 @@ static void handle(int signal, siginfo_t *info, void *context)
     }
     crash_registers registers = registers_of(context);
     const void *pc = (const void *)registers.pc; /* NOLINT(performance-no-int-to-ptr) */
+    note_callers(&self->worker->crash, pc);
     if (signal == SIGFPE)
         coop__raise_at(self, pc, "assertion", "an integer division by zero, or one that overflows, trapped");
     if (signal == SIGILL || signal == SIGTRAP) coop__raise_at(self, pc, "assertion", "the kernel trapped");

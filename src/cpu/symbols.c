@@ -106,8 +106,9 @@ source_place coop__locate(const coop__kernel *kernel, code_origin origin)
 {
     coop__site site = origin.site;
     source_place place = {coop__phrase("%s:%d", site ? site->file : kernel->file, site ? site->line : kernel->line),
-                          NULL};
+                          false, NULL};
     lookup result = origin.pc ? look_up(kernel, origin.pc, &place.name) : IN_LIBRARY;
+    place.is_exact = result == IN_USER_CODE;
     if (result == NO_TOOL)
         place.caveat = "the line given is the thread's last coop call, or its kernel: install addr2line (binutils) "
                        "for the exact one";

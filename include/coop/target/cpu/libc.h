@@ -37,6 +37,11 @@ int coop__checked_memcmp(const void *left, const void *right, size_t bytes);
 #define memmove coop__checked_memmove
 #define memset coop__checked_memset
 #define memcmp coop__checked_memcmp
+#ifndef __clang__ /* gcc traces this only where it makes one load and one store of it */
+#define COOP__IS_SCALAR_SIZE(bytes) (__builtin_constant_p(bytes) && (bytes) <= 8 && ((bytes) & ((bytes) - 1)) == 0)
+#define __builtin_memcpy(to, from, bytes) \
+    (COOP__IS_SCALAR_SIZE(bytes) ? __builtin_memcpy(to, from, bytes) : coop__checked_memcpy(to, from, bytes))
+#endif
 #endif
 
 COOP__END_C
