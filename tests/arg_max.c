@@ -1,11 +1,13 @@
 /* coop_arg_max and coop_arg_min: ties go to the lowest index, whatever its rank, and NaN loses to any number. */
 #include "support/layouts.h"
 
-COOP_FN void perform(coop_group g, call c, repertoire which)
+COOP_FN void perform_main(coop_group g, call c)
 {
     if (c.s->action == ARG_MAX) FOR_TYPE(F32, ARG_MAX_AS, f32);
-    if (which == FEW_TYPES) return;
+}
 
+COOP_FN void perform_other(coop_group g, call c)
+{
     if (c.s->action == ARG_MAX) {
         FOR_TYPE(I8, ARG_MAX_AS, i8);
         FOR_TYPE(U64, ARG_MAX_AS, u64);
@@ -20,7 +22,7 @@ COOP_FN void perform(coop_group g, call c, repertoire which)
 static void add_calls(repertoire which)
 {
     add_flavors(ARG_MAX, F32, COOP_SUM, EXTREMES);
-    if (which == FEW_TYPES) return;
+    if (which == MAIN_TYPE) return;
 
     add_flavors(ARG_MAX, I8, COOP_MAX, 2);
     add_flavors(ARG_MAX, U64, COOP_MAX, 2);

@@ -1,12 +1,15 @@
 /* Broadcasts: values, pointers and bytes, from a rank on every kind of group and from a position in a block. */
+#define GPU_TIER 2
 #include "support/expect.h"
 #include "support/layouts.h"
 
-COOP_FN void perform(coop_group g, call c, repertoire which)
+COOP_FN void perform_main(coop_group g, call c)
 {
     if (c.s->action == BROADCAST) FOR_TYPE(F64, BROADCAST_AS, f64);
-    if (which == FEW_TYPES) return;
+}
 
+COOP_FN void perform_other(coop_group g, call c)
+{
     if (c.s->action == BROADCAST) {
         FOR_TYPE(I8, BROADCAST_AS, i8);
         FOR_TYPE(F32, BROADCAST_AS, f32);
@@ -34,7 +37,7 @@ COOP_KERNEL(from_each_position, box, (test_report *, report), (const int *, arra
 static void add_broadcasts(repertoire which)
 {
     for (int i = 0; i < 4; i++) add_to_last_group((step){.action = BROADCAST, .type = F64});
-    if (which == FEW_TYPES) return;
+    if (which == MAIN_TYPE) return;
 
     add_to_last_group((step){.action = BROADCAST, .type = I8});
     add_to_last_group((step){.action = BROADCAST_FIRST, .type = U16});

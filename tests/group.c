@@ -1,13 +1,11 @@
 /* A group's queries: counts and ranks in every unit, its place among its siblings, and what is known at compile time.
  */
+#define GPU_TIER 3
+#define ONE_TYPE
 #include "support/expect.h"
 #include "support/layouts.h"
 
-COOP_FN void perform(coop_group g, call c, repertoire which)
-{
-    (void)which;
-    call_count(g, c);
-}
+COOP_FN void perform_main(coop_group g, call c) { call_count(g, c); }
 
 /* coop_count and coop_rank, which the layouts check against the model, are the reference here. */
 COOP_KERNEL(this_groups, open_shape, (test_report *, report))

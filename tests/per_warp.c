@@ -1,12 +1,9 @@
 /* coop_share_per_warp and coop_put_per_warp: whose value lands in which slot, and calls that reuse the slots. */
+#define ONE_TYPE
 #include "support/expect.h"
 #include "support/layouts.h"
 
-COOP_FN void perform(coop_group g, call c, repertoire which)
-{
-    (void)which;
-    call_share_per_warp(g, c);
-}
+COOP_FN void perform_main(coop_group g, call c) { call_share_per_warp(g, c); }
 
 typedef struct {
     short thread, round, padding;

@@ -1,18 +1,18 @@
 /* coop_reduce: every type and operator on every kind of group, NaN and signed zeros, and the bits of float sums. */
+#define GPU_TIER 3
 #include "support/layouts.h"
 
-COOP_FN void perform(coop_group g, call c, repertoire which)
-{
-    FOR_TYPE(I64, REDUCE_AS, i64);
-    FOR_TYPE(F32, REDUCE_AS, f32);
-    if (which == FEW_TYPES) return;
+COOP_FN void perform_main(coop_group g, call c) { FOR_TYPE(F32, REDUCE_AS, f32); }
 
+COOP_FN void perform_other(coop_group g, call c)
+{
     FOR_TYPE(I8, REDUCE_AS, i8);
     FOR_TYPE(U8, REDUCE_AS, u8);
     FOR_TYPE(I16, REDUCE_AS, i16);
     FOR_TYPE(U16, REDUCE_AS, u16);
     FOR_TYPE(I32, REDUCE_AS, i32);
     FOR_TYPE(U32, REDUCE_AS, u32);
+    FOR_TYPE(I64, REDUCE_AS, i64);
     FOR_TYPE(U64, REDUCE_AS, u64);
     FOR_TYPE(F64, REDUCE_AS, f64);
 }
@@ -21,7 +21,7 @@ COOP_FN void perform(coop_group g, call c, repertoire which)
 static void add_reduces(repertoire which)
 {
     for (value_type type = I8; type < TYPE_COUNT; type++) {
-        if (which == FEW_TYPES && type != I64 && type != F32) continue;
+        if (which == MAIN_TYPE && type != F32) continue;
         for (coop_op op = COOP_SUM; op <= COOP_XOR; op++)
             add_flavors(REDUCE, type, op, is_float(type) ? 4 : op == COOP_SUM || op == COOP_MIN || op == COOP_MAX);
         if (is_float(type)) add_to_last_group((step){.action = REDUCE, .type = type, .flavor = ROUGH});

@@ -4,11 +4,13 @@
 DEFINE_AFFINE(affine_3, compose_3, call_with_3_bytes, uint8_t, 2)
 DEFINE_AFFINE(affine_64, compose_64, call_with_64_bytes, uint64_t, 7)
 
-COOP_FN void perform(coop_group g, call c, repertoire which)
+COOP_FN void perform_main(coop_group g, call c)
 {
     if (c.s->n == 16) call_with_16_bytes(g, c);
-    if (which == FEW_TYPES) return;
+}
 
+COOP_FN void perform_other(coop_group g, call c)
+{
     if (c.s->n == 3) call_with_3_bytes(g, c);
     if (c.s->n == 64) call_with_64_bytes(g, c);
 }
@@ -17,7 +19,7 @@ COOP_FN void perform(coop_group g, call c, repertoire which)
 static void add_calls(repertoire which)
 {
     static const int sizes[] = {16, 16, 3, 64, 64, 16};
-    for (int i = 0; i < (which == FEW_TYPES ? 2 : COUNT_OF(sizes)); i++) {
+    for (int i = 0; i < (which == MAIN_TYPE ? 2 : COUNT_OF(sizes)); i++) {
         add_to_last_group((step){.action = REDUCE_WITH, .n = sizes[i]});
         add_to_last_group((step){.action = SCAN_WITH, .n = sizes[i]});
     }

@@ -1,22 +1,25 @@
 /* Scans: every type and operator on every kind of group, the identities, the total, and the bits of float sums. */
+#define GPU_TIER 3
 #include "support/layouts.h"
 
-COOP_FN void perform(coop_group g, call c, repertoire which)
+COOP_FN void perform_main(coop_group g, call c)
 {
-    if (c.s->action == SCAN_TOTAL) FOR_TYPE(I32, SCAN_TOTAL_AS, i32);
-    if (c.s->action == INCLUSIVE_SCAN) FOR_TYPE(F32, INCLUSIVE_SCAN_AS, f32);
-    if (which == FEW_TYPES) return;
+    if (c.s->action == SCAN_TOTAL) FOR_TYPE(F32, SCAN_TOTAL_AS, f32);
+}
 
+COOP_FN void perform_other(coop_group g, call c)
+{
     if (c.s->action == INCLUSIVE_SCAN) {
         FOR_TYPE(U32, INCLUSIVE_SCAN_AS, u32);
+        FOR_TYPE(F32, INCLUSIVE_SCAN_AS, f32);
     } else if (c.s->action == EXCLUSIVE_SCAN) {
         FOR_TYPE(I8, EXCLUSIVE_SCAN_AS, i8);
         FOR_TYPE(U16, EXCLUSIVE_SCAN_AS, u16);
         FOR_TYPE(I64, EXCLUSIVE_SCAN_AS, i64);
-        FOR_TYPE(F32, EXCLUSIVE_SCAN_AS, f32);
     } else {
         FOR_TYPE(U8, SCAN_TOTAL_AS, u8);
         FOR_TYPE(I16, SCAN_TOTAL_AS, i16);
+        FOR_TYPE(I32, SCAN_TOTAL_AS, i32);
         FOR_TYPE(U64, SCAN_TOTAL_AS, u64);
         FOR_TYPE(F64, SCAN_TOTAL_AS, f64);
     }
@@ -29,11 +32,11 @@ static void add_scans(repertoire which)
         step_action action;
         value_type type;
     } scans[] = {
-        {SCAN_TOTAL, I32},     {INCLUSIVE_SCAN, F32}, {INCLUSIVE_SCAN, U32}, {EXCLUSIVE_SCAN, I8},
-        {EXCLUSIVE_SCAN, U16}, {EXCLUSIVE_SCAN, I64}, {EXCLUSIVE_SCAN, F32}, {SCAN_TOTAL, U8},
+        {SCAN_TOTAL, F32},     {INCLUSIVE_SCAN, F32}, {INCLUSIVE_SCAN, U32}, {EXCLUSIVE_SCAN, I8},
+        {EXCLUSIVE_SCAN, U16}, {EXCLUSIVE_SCAN, I64}, {SCAN_TOTAL, I32},     {SCAN_TOTAL, U8},
         {SCAN_TOTAL, I16},     {SCAN_TOTAL, U64},     {SCAN_TOTAL, F64},
     };
-    for (int i = 0; i < (which == FEW_TYPES ? 2 : COUNT_OF(scans)); i++) {
+    for (int i = 0; i < (which == MAIN_TYPE ? 1 : COUNT_OF(scans)); i++) {
         value_type type = scans[i].type;
         for (coop_op op = COOP_SUM; op <= COOP_XOR; op++)
             add_flavors(scans[i].action, type, op, is_float(type) ? 2 : 0);

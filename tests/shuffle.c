@@ -3,11 +3,10 @@
 #include "support/expect.h"
 #include "support/layouts.h"
 
-COOP_FN void perform(coop_group g, call c, repertoire which)
-{
-    FOR_TYPE(F64, SHUFFLE_AS, f64);
-    if (which == FEW_TYPES) return;
+COOP_FN void perform_main(coop_group g, call c) { FOR_TYPE(F64, SHUFFLE_AS, f64); }
 
+COOP_FN void perform_other(coop_group g, call c)
+{
     FOR_TYPE(I8, SHUFFLE_AS, i8);
     FOR_TYPE(U16, SHUFFLE_AS, u16);
     FOR_TYPE(F32, SHUFFLE_AS, f32);
@@ -31,7 +30,7 @@ static void add_shuffles(repertoire which)
 {
     static const value_type types[] = {F64, I8, U16, F32, I64};
     static const int deltas[] = {0 /* one per thread */, 1, 3, 16, 32};
-    for (int i = 0; i < (which == FEW_TYPES ? 1 : COUNT_OF(types)); i++)
+    for (int i = 0; i < (which == MAIN_TYPE ? 1 : COUNT_OF(types)); i++)
         for (step_action action = SHUFFLE; action <= SHUFFLE_XOR; action++)
             for (int j = 0; j < COUNT_OF(deltas); j++)
                 add_to_last_group((step){.action = action, .type = types[i], .n = deltas[j]});

@@ -12,7 +12,7 @@
 #define BLOCKS_TO_FILL 4
 #endif
 
-typedef COOP_SHAPE(block(256), grid(COOP_DYNAMIC), cluster(4), min_blocks(BLOCKS_TO_FILL)) fixed_shape;
+typedef COOP_SHAPE(block(256), grid(COOP_DYNAMIC), cluster(COOP_DYNAMIC), min_blocks(BLOCKS_TO_FILL)) fixed_shape;
 typedef COOP_SHAPE(block(COOP_DYNAMIC), grid(COOP_DYNAMIC), cluster(COOP_DYNAMIC), max_threads(256),
                    min_blocks(BLOCKS_TO_FILL)) dynamic_shape;
 
@@ -42,6 +42,8 @@ typedef struct {
     unsigned longest_delay;
 } job;
 
+enum { REDUCES = 4 }; /* of the 8 values of a round's call */
+
 /* One round's draw, the same in every thread. */
 typedef struct {
     int number;
@@ -60,41 +62,58 @@ COOP_FN round_plan plan_round(int number)
 
 COOP_FN coop_mapping runs_of(coop_index n) { return coop_non_exhaustive(coop_group_by(n)); }
 
+/* One constructor serves all the kinds that are runs of a parent, so that it is compiled once. */
 COOP_FN coop_group make_group(coop_group self, round_plan plan)
 {
-    coop_group block = coop_this_block(self), cluster = coop_this_cluster(self), grid = coop_this_grid(self);
+    coop_level parent = COOP_BLOCK, unit = COOP_WARP;
+    coop_mapping mapping = coop_identity();
     switch (plan.kind) {
-    case TILE: return coop_split(COOP_THREAD, block, COOP_GROUP_BY(8));
-    case TWO_WARPS: return coop_split(COOP_WARP, block, COOP_GROUP_BY(2));
-    case FOUR_WARPS: return coop_split(COOP_WARP, block, COOP_GROUP_BY(4));
-    case BLOCK: return block;
-    case VIRTUAL_TILE: return coop_virtual_group(COOP_THREAD, coop_this_warp(self), COOP_GROUP_BY(4));
-    case VIRTUAL_WARPS: return coop_virtual_group(COOP_WARP, block, COOP_GROUP_AS(2, 5, 1));
-    case STRADDLING: return coop_split(COOP_THREAD, block, runs_of(3 + plan.salt % 29));
-    case STRADDLING_WIDE: return coop_split(COOP_THREAD, block, runs_of(33 + plan.salt % 90));
-    case RUN_TIME_WARPS: return coop_split(COOP_WARP, block, runs_of(2 + plan.salt % 4));
-    case CLUSTER: return cluster;
-    case PART_OF_CLUSTER: return coop_split(COOP_BLOCK, cluster, runs_of(2 + plan.salt % 2));
-    case GRID: return grid;
-    case PART_OF_GRID: return coop_split(COOP_BLOCK, grid, runs_of(2 + plan.salt % 9));
-    default: return coop_split(COOP_BLOCK, grid, runs_of((coop_num_blocks(self) + 1) / 2));
+    case TILE:
+    case VIRTUAL_TILE: unit = COOP_THREAD, mapping = COOP_GROUP_BY(8); break;
+    case TWO_WARPS:
+    case VIRTUAL_WARPS: mapping = COOP_GROUP_BY(2); break;
+    case FOUR_WARPS: mapping = COOP_GROUP_BY(4); break;
+    case STRADDLING: unit = COOP_THREAD, mapping = runs_of(3 + plan.salt % 29); break;
+    case STRADDLING_WIDE: unit = COOP_THREAD, mapping = runs_of(33 + plan.salt % 90); break;
+    case RUN_TIME_WARPS: mapping = runs_of(2 + plan.salt % 4); break;
+    case PART_OF_CLUSTER: parent = COOP_CLUSTER, unit = COOP_BLOCK, mapping = runs_of(2 + plan.salt % 2); break;
+    case PART_OF_GRID: parent = COOP_GRID, unit = COOP_BLOCK, mapping = runs_of(2 + plan.salt % 9); break;
+    case HALF_OF_GRID: parent = COOP_GRID, unit = COOP_BLOCK, mapping = runs_of((coop_num_blocks(self) + 1) / 2); break;
+    default:
+        return coop_this_group(plan.kind == BLOCK ? COOP_BLOCK : plan.kind == GRID ? COOP_GRID : COOP_CLUSTER, self);
     }
+    if (plan.kind == VIRTUAL_TILE || plan.kind == VIRTUAL_WARPS)
+        return coop_virtual_group(unit, coop_this_block(self), mapping);
+    return coop_split(unit, coop_this_group(parent, self), mapping);
 }
 
-/* Member r passes base + r. Returns how far the result is from the right one. */
+/* The member of rank r passes base + r. The functions below return how far a result is from the right one. */
+COOP_FN unsigned base_of(coop_group g, round_plan plan)
+{
+    return plan.salt * (unsigned)(coop_thread_grid_id(g) - coop_thread_rank(g) + 1);
+}
+COOP_FN unsigned sum_below(unsigned base, coop_index rank)
+{
+    return base * (unsigned)rank + (unsigned)(rank * (rank - 1) / 2);
+}
+
+COOP_FN unsigned reduce_error(coop_group g, round_plan plan)
+{
+    unsigned base = base_of(g, plan);
+    return coop_reduce(g, base + (unsigned)coop_thread_rank(g), COOP_SUM) - sum_below(base, coop_thread_count(g));
+}
+
 COOP_FN unsigned call_error(coop_group g, job j, round_plan plan)
 {
     coop_index own = coop_thread_grid_id(g), rank = coop_thread_rank(g), count = coop_thread_count(g);
-    unsigned base = plan.salt * (unsigned)(own - rank + 1), x = base + (unsigned)rank;
-    unsigned source = plan.salt % (unsigned)count, sum = base * (unsigned)count + (unsigned)(count * (count - 1) / 2);
+    unsigned base = base_of(g, plan), x = base + (unsigned)rank, source = plan.salt % (unsigned)count;
 
-    if (plan.call < 3) return coop_reduce(g, x, COOP_SUM) - sum;
-    if (plan.call < 5) {
+    if (plan.call < REDUCES) return reduce_error(g, plan);
+    if (plan.call < 6) {
         unsigned total = 0, before = coop_exclusive_scan_total(g, x, COOP_SUM, &total);
-        return (before - base * (unsigned)rank - (unsigned)(rank * (rank - 1) / 2)) | (total - sum);
+        return (before - sum_below(base, rank)) | (total - sum_below(base, count));
     }
-    if (plan.call == 5) return coop_broadcast(g, (uint64_t)x << 16, source) != (uint64_t)(base + source) << 16;
-    if (plan.call == 6) return (unsigned)coop_count_if(g, rank < source) - source;
+    if (plan.call == 6) return coop_broadcast(g, x, source) - (base + source);
 
     j.mail[own] = x;
     coop_sync(g); /* the mail is written before it is read */
@@ -103,41 +122,41 @@ COOP_FN unsigned call_error(coop_group g, job j, round_plan plan)
     return error;
 }
 
-/* With a constant `kind`, the compiler specializes the round for that group. */
-COOP_FN unsigned round_error(coop_group self, job j, round_plan plan, group_kind kind)
+/* Reduces on constant groups are specialized, and so follow each other as closely as they can. */
+COOP_FN unsigned round_error(coop_group self, job j, round_plan plan)
 {
-    plan.kind = kind;
+    coop_group block = coop_this_block(self);
+    switch (plan.call < REDUCES ? plan.kind : KINDS) {
+    case TILE: return reduce_error(coop_split(COOP_THREAD, block, COOP_GROUP_BY(8)), plan);
+    case TWO_WARPS: return reduce_error(coop_split(COOP_WARP, block, COOP_GROUP_BY(2)), plan);
+    case FOUR_WARPS: return reduce_error(coop_split(COOP_WARP, block, COOP_GROUP_BY(4)), plan);
+    case BLOCK: return reduce_error(block, plan);
+    default: break;
+    }
     coop_group g = make_group(self, plan);
     return coop_is_member(g) ? call_error(g, j, plan) : 0;
 }
 
-COOP_FN void run_rounds(coop_group self, job j, bool specialized)
+COOP_FN void run_rounds(coop_group self, job j)
 {
     test_report *report = j.report;
     int first_wrong_round = -1;
     for (int number = 0; number < j.rounds; number++) {
         round_plan plan = plan_round(number);
-        unsigned luck = (plan.salt + (unsigned)coop_warp_grid_id(self)) * 0x9e3779b1U, error;
+        unsigned luck = (plan.salt + (unsigned)coop_warp_grid_id(self)) * 0x9e3779b1U;
         if (luck >> 29 == 0) linger((luck >> 8) % j.longest_delay);
 
-        switch (specialized ? plan.kind : KINDS) {
-        case TILE: error = round_error(self, j, plan, TILE); break;
-        case TWO_WARPS: error = round_error(self, j, plan, TWO_WARPS); break;
-        case FOUR_WARPS: error = round_error(self, j, plan, FOUR_WARPS); break;
-        case BLOCK: error = round_error(self, j, plan, BLOCK); break;
-        case CLUSTER: error = round_error(self, j, plan, CLUSTER); break;
-        case GRID: error = round_error(self, j, plan, GRID); break;
-        default: error = round_error(self, j, plan, plan.kind); break;
-        }
-        if (error != 0 && first_wrong_round < 0) first_wrong_round = number;
+        if (round_error(self, j, plan) != 0 && first_wrong_round < 0) first_wrong_round = number;
     }
     /* A failure shows the round, the kind of group and the call, as the hexadecimal digits 0xR...RKC. */
     round_plan wrong = plan_round(first_wrong_round);
     EXPECT_EQUAL(first_wrong_round < 0 ? -1 : wrong.number * 256LL + wrong.kind * 16LL + wrong.call, -1);
 }
 
-COOP_COOPERATIVE_KERNEL(fixed_blocks, fixed_shape, (job, j)) { run_rounds(self, j, true); }
-COOP_COOPERATIVE_KERNEL(dynamic_blocks, dynamic_shape, (job, j)) { run_rounds(self, j, false); }
+COOP_COOPERATIVE_KERNEL(fixed_blocks, fixed_shape, (job, j)) { run_rounds(self, j); }
+#if COMPILES_EVERYTHING
+COOP_COOPERATIVE_KERNEL(dynamic_blocks, dynamic_shape, (job, j)) { run_rounds(self, j); }
+#endif
 
 #if COOP_HOST
 static job make_job(int rounds)
@@ -150,36 +169,34 @@ static job make_job(int rounds)
 /* The launches share a workspace, and nothing waits between them. */
 static coop_status launch_many_sizes(void)
 {
-    coop_config config = {.block = {232}, .cluster = {1}};
+    coop_config config = {.cluster = {1}};
     coop_index most = 5;
-    coop_status status = test_on_gpu() ? coop_resident_blocks(dynamic_blocks, &most, config) : COOP_OK;
+    coop_status status = test_on_gpu() ? coop_resident_blocks(fixed_blocks, &most, config) : COOP_OK;
     job j = make_job(0);
     uint64_t random = 1;
     for (int i = 0; i < (test_on_gpu() ? 100 : 6) && status == COOP_OK; i++) {
         config.grid[0] = i % 4 == 0 ? most : test_between(&random, 1, i % 2 ? (int)most : 4);
         j.rounds = test_between(&random, 20, 120);
-        status = coop_launch(dynamic_blocks, config, j);
+        status = coop_launch(fixed_blocks, config, j);
     }
     return status;
 }
 
-/* A GPU is filled. The CPU gets two clusters, or six blocks. */
 int main(void)
 {
     test_begin();
     int rounds = test_on_gpu() ? 100000 : 300;
-    coop_config fixed = {.grid = {8}};
-    coop_config dynamic = {.block = {248}, .grid = {6}, .cluster = {has_clusters() ? 3 : 1}};
-
-    if (has_clusters()) {
-        if (test_on_gpu()) REQUIRE_OK(coop_resident_blocks(fixed_blocks, &fixed.grid[0], (coop_config){0}));
-        printf("%d rounds on %lld blocks of 256 threads\n", rounds, fixed.grid[0]);
-        CHECK_KERNEL(coop_launch(fixed_blocks, fixed, make_job(rounds)));
-        if (test_on_gpu()) rounds /= 5;
+    coop_config config = {.grid = {8}, .cluster = {has_clusters() ? 4 : 1}};
+    if (test_on_gpu()) {
+        config.grid[0] = COOP_FIT;
+        REQUIRE_OK(coop_resident_blocks(fixed_blocks, &config.grid[0], config));
     }
-    if (test_on_gpu()) dynamic.grid[0] = COOP_FIT;
-    CHECK_KERNEL(coop_launch(dynamic_blocks, dynamic, make_job(rounds)));
+    printf("%d rounds on %lld blocks of 256 threads\n", rounds, config.grid[0]);
+    CHECK_KERNEL(coop_launch(fixed_blocks, config, make_job(rounds)));
     CHECK_KERNEL(launch_many_sizes());
+
+    config = (coop_config){.block = {248}, .grid = {test_on_gpu() ? COOP_FIT : 6}, .cluster = {has_clusters() ? 3 : 1}};
+    if (RUNS_EVERYTHING) CHECK_KERNEL(coop_launch(dynamic_blocks, config, make_job(rounds / 2)));
     return test_end();
 }
 #endif

@@ -1,12 +1,10 @@
 /* Synchronization: each form orders memory on every kind of group, also from different statements and transitively. */
+#define GPU_TIER 2
+#define ONE_TYPE
 #include "support/expect.h"
 #include "support/layouts.h"
 
-COOP_FN void perform(coop_group g, call c, repertoire which)
-{
-    (void)which;
-    call_sync(g, c);
-}
+COOP_FN void perform_main(coop_group g, call c) { call_sync(g, c); }
 
 /* Threads of one warp take different branches. Each reads what the next in `g` wrote, through one of two arrays. */
 COOP_FN void meet_from_branches(coop_group self, test_report *report, coop_group g, int *mail)

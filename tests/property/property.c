@@ -4,37 +4,27 @@
  *
  *     property [CASES [FIRST_SEED]]
  */
+#define CHAINS_MAPPINGS
 #include "../support/calls.h"
 
-typedef COOP_SHAPE(block(ANY_AXES), grid(ANY_AXES), cluster(ANY_AXES), max_threads(512), whole_warps) whole_warps_shape;
-typedef COOP_SHAPE(block(16, 16), grid(COOP_DYNAMIC), cluster(COOP_DYNAMIC)) fixed_shape;
-
-/* The kernels, as repertoires. */
-enum { OPEN = 1, COOPERATIVE = 2, WHOLE_WARPS = 4, FIXED = 8, EVERY_KERNEL = 15 };
-
-/* Every call that can be drawn: the kernels that are compiled with it, its action and type, and how it is made. */
-#define OFFERS(X)                                                            \
-    X(EVERY_KERNEL, REDUCE, F32, REDUCE_AS(f32))                             \
-    X(OPEN | FIXED, REDUCE, I32, REDUCE_AS(i32))                             \
-    X(COOPERATIVE | WHOLE_WARPS, REDUCE, I64, REDUCE_AS(i64))                \
-    X(OPEN, REDUCE, U8, REDUCE_AS(u8))                                       \
-    X(FIXED, REDUCE, F64, REDUCE_AS(f64))                                    \
-    X(COOPERATIVE | FIXED, REDUCE_N, U32, REDUCE_N_AS(uint32_t, u32, 4))     \
-    X(OPEN | FIXED, REDUCE_WITH, U64, call_with_16_bytes(g, c))              \
-    X(COOPERATIVE, ARG_MAX, F32, ARG_MAX_AS(f32))                            \
-    X(WHOLE_WARPS, ARG_MIN, I8, ARG_MIN_AS(i8))                              \
-    X(OPEN | WHOLE_WARPS, INCLUSIVE_SCAN, F64, INCLUSIVE_SCAN_AS(f64))       \
-    X(COOPERATIVE, EXCLUSIVE_SCAN, I16, EXCLUSIVE_SCAN_AS(i16))              \
-    X(COOPERATIVE | FIXED, SCAN_TOTAL, U32, SCAN_TOTAL_AS(u32))              \
-    X(EVERY_KERNEL, BROADCAST, U64, BROADCAST_AS(u64))                       \
-    X(OPEN, BROADCAST_FIRST, U16, BROADCAST_FIRST_AS(u16))                   \
-    X(OPEN | FIXED, ANY, U64, call_vote(g, c))                               \
-    X(OPEN | COOPERATIVE, SHARE_PER_WARP, U64, call_share_per_warp(g, c))    \
-    X(OPEN | WHOLE_WARPS, SHUFFLE, U32, SHUFFLE_AS(u32))                     \
-    X(OPEN | FIXED, BALLOT, U64, c.x->bits = coop_ballot(g, c.x->bits != 0)) \
-    X(OPEN, MATCH, I64, MATCH_AS(i64))                                       \
-    X(EVERY_KERNEL, SYNC, U64, call_sync(g, c))                              \
-    X(EVERY_KERNEL, COUNT, U64, call_count(g, c))
+/* Every call that can be drawn: a function's name, the action and type, and how the call is made. */
+#define OFFERS(X)                                                      \
+    X(reduce_f32, REDUCE, F32, REDUCE_AS(f32))                         \
+    X(reduce_i64, REDUCE, I64, REDUCE_AS(i64))                         \
+    X(reduce_i16, REDUCE, I16, REDUCE_AS(i16))                         \
+    X(reduce_4_u32, REDUCE_N, U32, REDUCE_N_AS(uint32_t, u32, 4))      \
+    X(fold_structs, REDUCE_WITH, U64, call_with_16_bytes(g, c))        \
+    X(arg_min_u8, ARG_MIN, U8, ARG_MIN_AS(u8))                         \
+    X(inclusive_scan_f64, INCLUSIVE_SCAN, F64, INCLUSIVE_SCAN_AS(f64)) \
+    X(scan_total_i32, SCAN_TOTAL, I32, SCAN_TOTAL_AS(i32))             \
+    X(broadcast_u64, BROADCAST, U64, BROADCAST_AS(u64))                \
+    X(vote, ANY, U64, call_vote(g, c))                                 \
+    X(share_per_warp, SHARE_PER_WARP, U64, call_share_per_warp(g, c))  \
+    X(shuffle_u32, SHUFFLE, U32, SHUFFLE_AS(u32))                      \
+    X(ballot, BALLOT, U64, c.x->bits = coop_ballot(g, c.x->bits != 0)) \
+    X(match_i64, MATCH, I64, MATCH_AS(i64))                            \
+    X(synchronize, SYNC, U64, call_sync(g, c))                         \
+    X(count_units, COUNT, U64, call_count(g, c))
 
 /* An offer also stands for the actions that follow it in step_action and are made by the same code. */
 COOP_FN int actions_in_offer(step_action first)
@@ -47,48 +37,56 @@ COOP_FN bool is_offer(const step *s, step_action first, value_type type)
     return s->type == type && s->action >= first && (int)s->action < (int)first + actions_in_offer(first);
 }
 
-#define PERFORM_OFFER(kernels, action, type, statement) \
-    if (which & (kernels) && is_offer(c.s, action, type)) statement;
+/* A function for each, as a GPU compiler's time grows faster than the size of a function. */
+#define DEFINE_OFFER(name, action, type, statement) \
+    COOP__OUTLINE void name(coop_group g, call c) { statement; }
+#define CALL_OFFER(name, action, type, statement) \
+    if (is_offer(c.s, action, type)) name(g, c);
 
-COOP_FN void perform(coop_group g, call c, repertoire which) { OFFERS(PERFORM_OFFER); }
+OFFERS(DEFINE_OFFER)
 
-COOP_KERNEL(open_kernel, open_shape, (program, p)) { follow(self, p, OPEN); }
-COOP_COOPERATIVE_KERNEL(cooperative_kernel, open_shape, (program, p)) { follow(self, p, COOPERATIVE); }
-COOP_KERNEL(whole_warps_kernel, whole_warps_shape, (program, p)) { follow(self, p, WHOLE_WARPS); }
-COOP_COOPERATIVE_KERNEL(fixed_kernel, fixed_shape, (program, p)) { follow(self, p, FIXED); }
+COOP_FN void perform(coop_group g, call c) { OFFERS(CALL_OFFER); }
+
+typedef COOP_SHAPE(block(ANY_AXES), grid(ANY_AXES), cluster(ANY_AXES), max_threads(512), whole_warps) whole_warps_shape;
+typedef COOP_SHAPE(block(16, 16), grid(COOP_DYNAMIC), cluster(COOP_DYNAMIC)) fixed_shape;
+
+/* The first kernel can run the cases of all the others, and does so where they are not compiled. */
+COOP_COOPERATIVE_KERNEL(cooperative_kernel, open_shape, (program, p)) { follow(self, p, perform); }
+#if COMPILES_EVERYTHING
+COOP_KERNEL(plain_kernel, open_shape, (program, p)) { follow(self, p, perform); }
+COOP_KERNEL(whole_warps_kernel, whole_warps_shape, (program, p)) { follow(self, p, perform); }
+COOP_COOPERATIVE_KERNEL(fixed_kernel, fixed_shape, (program, p)) { follow(self, p, perform); }
+#endif
 
 #if COOP_HOST
 #include "draw.h"
 
 #include <errno.h>
 
-DEFINE_LAUNCHER(launch_open, open_kernel)
+typedef enum { COOPERATIVE, PLAIN_KERNEL, WHOLE_WARPS, FIXED, KERNELS } kernel_kind;
+
 DEFINE_LAUNCHER(launch_cooperative, cooperative_kernel)
+DEFINE_LAUNCHER(launch_plain, plain_kernel)
 DEFINE_LAUNCHER(launch_whole_warps, whole_warps_kernel)
 DEFINE_LAUNCHER(launch_fixed, fixed_kernel)
 
-#define LIST_OFFER(kernels, action, type, statement) {kernels, action, type},
+#define LIST_OFFER(name, action, type, statement) {action, type},
 
 static const struct {
-    repertoire kernels;
     step_action action;
     value_type type;
 } offers[] = {OFFERS(LIST_OFFER)};
 
-static bool device_can_run(const launch_shape *shape, repertoire kernel, bool clusters)
+static bool device_can_run(const launch_shape *shape, bool clusters)
 {
     if (volume(shape->cluster) > 1 && !clusters) return false;
-    if (!shape->cooperative) return true;
 
     coop_index fit = 0;
-    if (kernel == FIXED)
-        REQUIRE_OK(coop_resident_blocks(fixed_kernel, &fit, config_of(shape)));
-    else
-        REQUIRE_OK(coop_resident_blocks(cooperative_kernel, &fit, config_of(shape)));
+    REQUIRE_OK(coop_resident_blocks(cooperative_kernel, &fit, config_of(shape)));
     return volume(shape->grid) <= fit;
 }
 
-static launch_shape draw_launch(uint64_t *random, repertoire kernel)
+static launch_shape draw_launch(uint64_t *random, kernel_kind kernel)
 {
     int threads = kernel == FIXED ? 256 : draw_block_threads(random, kernel == WHOLE_WARPS);
     launch_shape shape = {.block = {16, 16, 1}, .cooperative = kernel == COOPERATIVE || kernel == FIXED};
@@ -97,12 +95,9 @@ static launch_shape draw_launch(uint64_t *random, repertoire kernel)
     return shape;
 }
 
-static step draw_call(uint64_t *random, repertoire kernel)
+static step draw_call(uint64_t *random)
 {
-    int i;
-    do i = test_between(random, 0, COUNT_OF(offers) - 1);
-    while (!(offers[i].kernels & kernel));
-
+    int i = test_between(random, 0, COUNT_OF(offers) - 1);
     step s = {.type = offers[i].type, .group = draw_group(random)};
     s.action = (step_action)((int)offers[i].action + test_between(random, 0, actions_in_offer(offers[i].action) - 1));
     s.level = (coop_level)test_between(random, COOP_THREAD, COOP_GRID);
@@ -133,16 +128,15 @@ static void tally_call(const step *s)
 static bool run_case(uint64_t seed, bool clusters)
 {
     enum { STEPS = 24, ATTEMPTS = 100 };
-    static const program_launcher launchers[] = {launch_open, launch_cooperative, launch_whole_warps, launch_fixed};
+    static const program_launcher launchers[] = {launch_cooperative, launch_plain, launch_whole_warps, launch_fixed};
     uint64_t state = scramble(seed), *random = &state;
-    int which = test_between(random, 0, 5) % COUNT_OF(launchers);
-    repertoire kernel = 1 << which;
+    kernel_kind kernel = (kernel_kind)(test_between(random, 0, KERNELS) % KERNELS); /* the first, twice as often */
 
     launch_shape shape;
     do shape = draw_launch(random, kernel);
-    while (!device_can_run(&shape, kernel, clusters));
+    while (!device_can_run(&shape, clusters));
 
-    test_context("run it alone with: property 1 %llu; kernel %d", (unsigned long long)seed, kernel);
+    test_context("run it alone with: property 1 %llu; kernel %d", (unsigned long long)seed, (int)kernel);
     script_begin(shape, test_random(random));
     script_add(draw_this_group(random));
     for (int attempt = 0; attempt < ATTEMPTS && script.steps < STEPS; attempt++) {
@@ -150,11 +144,11 @@ static bool run_case(uint64_t seed, bool clusters)
             step s = one_in(random, 4) ? draw_this_group(random) : draw_subgroup(random);
             if (script_add(s)) script_add((step){.action = SIBLINGS, .group = script.groups - 1});
         } else {
-            step s = draw_call(random, kernel);
+            step s = draw_call(random);
             if (script_add(s)) tally_call(&s);
         }
     }
-    return script_run(launchers[which]);
+    return script_run(launchers[RUNS_EVERYTHING ? kernel : COOPERATIVE]);
 }
 
 static bool parse_number(const char *text, unsigned long long *number)

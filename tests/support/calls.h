@@ -11,12 +11,6 @@ typedef struct {
     uint64_t *mail;
 } call;
 
-/* Which of a test's calls a kernel is compiled with. Each call site costs compile time. */
-typedef int repertoire;
-
-/* Each test defines this: a member of `g` makes the call. */
-COOP_FN void perform(coop_group g, call c, repertoire which);
-
 /* Types. AS is one of the macros below, and `member` one of a value's. */
 
 #define FOR_TYPE(tag, AS, member) \
@@ -188,16 +182,30 @@ COOP_FN coop_mapping dynamic_mapping(const map_spec *map, int label)
     }
 }
 
-COOP_FN coop_group make_subgroup(coop_group parent, call c)
+COOP_FN coop_mapping mapping_of(call c, int i)
 {
-    coop_mapping maps[MAX_MAPS];
-    for (int i = 0; i < MAX_MAPS; i++) {
-        const map_spec *map = &c.s->maps[i];
-        maps[i] = map->is_static ? static_mapping(map) : dynamic_mapping(map, label_of(*c.x, i));
-        if (map->non_exhaustive) maps[i] = coop_non_exhaustive(maps[i]);
-    }
-    if (c.s->action == VIRTUAL) return coop_virtual_group(c.s->level, parent, maps[0], maps[1], maps[2]);
-    return coop_split(c.s->level, parent, maps[0], maps[1], maps[2]);
+    const map_spec *map = &c.s->maps[i];
+    coop_mapping mapping = map->is_static ? static_mapping(map) : dynamic_mapping(map, label_of(*c.x, i));
+    return map->non_exhaustive ? coop_non_exhaustive(mapping) : mapping;
+}
+
+/* A test whose constructors have several mappings defines CHAINS_MAPPINGS. */
+#ifdef CHAINS_MAPPINGS
+#define MAPPINGS(c) mapping_of(c, 0), mapping_of(c, 1), mapping_of(c, 2)
+#else
+#define MAPPINGS(c) mapping_of(c, 0)
+#endif
+
+COOP__OUTLINE coop_group make_split(coop_group parent, call c) { return coop_split(c.s->level, parent, MAPPINGS(c)); }
+COOP__OUTLINE coop_group make_virtual(coop_group parent, call c)
+{
+    return coop_virtual_group(c.s->level, parent, MAPPINGS(c));
+}
+
+COOP_FN coop_group make_group(coop_group parent, call c)
+{
+    if (c.s->action == THIS) return coop_this_group(c.s->level, parent);
+    return c.s->action == SPLIT ? make_split(parent, c) : make_virtual(parent, c);
 }
 
 /* Following a program. */
@@ -211,38 +219,25 @@ COOP_FN call begin_step(coop_group self, program p, int index)
     return c;
 }
 
-COOP_FN void follow(coop_group self, program p, repertoire which)
+/* Makes the program's groups, and has `make_call` make its calls. */
+COOP_FN void follow(coop_group self, program p, void (*make_call)(coop_group g, call c))
 {
     coop_group groups[MAX_GROUPS];
     unsigned made = 0, held = 0; /* bit i of `held`: this thread called the constructor of group i */
     for (int index = 0; index < p.count; index++) {
         call c = begin_step(self, p, index);
-        bool holds = held >> c.s->group & 1;
-        coop_group g = holds ? groups[c.s->group] : self;
-        bool is_member = holds && coop_is_member(g);
+        bool holds = held >> c.s->group & 1, is_member = holds && coop_is_member(groups[c.s->group]);
         if (c.s->action <= VIRTUAL) {
             if (c.s->action == THIS || is_member) {
-                groups[made] = c.s->action == THIS ? coop_this_group(c.s->level, self) : make_subgroup(g, c);
+                groups[made] = make_group(is_member ? groups[c.s->group] : self, c);
                 held |= 1U << made;
             }
             made++;
         } else if (c.s->action == SIBLINGS) {
-            if (holds) call_siblings(g, c);
+            if (holds) call_siblings(groups[c.s->group], c);
         } else if (is_member) {
-            perform(g, c, which);
+            make_call(groups[c.s->group], c);
         }
-    }
-}
-
-/* For a kernel that has made the program's last group itself, with constants: makes the calls, all on that group. */
-COOP_FN void follow_on(coop_group g, program p, repertoire which)
-{
-    for (int index = 0; index < p.count; index++) {
-        call c = begin_step(g, p, index);
-        if (c.s->action == SIBLINGS)
-            call_siblings(g, c);
-        else if (c.s->action > SIBLINGS)
-            perform(g, c, which);
     }
 }
 

@@ -10,6 +10,18 @@
 
 typedef COOP_SHAPE(block(ANY_AXES), grid(ANY_AXES), cluster(ANY_AXES)) open_shape;
 
+/*
+ * A GPU compiler inlines every call site, which takes it up to seconds for each. So GPU code holds a part of a test's
+ * kernels, and the CPU runs them all. -DTEST_EVERYTHING builds them all for the GPU too.
+ */
+#ifdef TEST_EVERYTHING
+#define COMPILES_EVERYTHING 1
+#define RUNS_EVERYTHING true
+#else
+#define COMPILES_EVERYTHING COOP_HOST
+#define RUNS_EVERYTHING (!test_on_gpu())
+#endif
+
 /* A hash that kernels and the host share. */
 COOP_FN uint64_t scramble(uint64_t bits)
 {
