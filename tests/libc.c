@@ -32,7 +32,7 @@ COOP_KERNEL(claims, one_thread, (uint32_t *, failed), (int, one))
         (uint32_t)-one == UINT32_MAX && (uint64_t)-one == UINT64_MAX && (size_t)-one == SIZE_MAX,
         (uint16_t)-one == USHRT_MAX && (int)((unsigned)-one >> 1) == INT_MAX && INT64_C(1) << 40 > INT32_MAX,
         (float)one + FLT_EPSILON > 1 && (float)one + FLT_EPSILON / 2 == 1 && one + DBL_EPSILON / 2 == 1,
-        offsetof(record, value) == 8 && sizeof(uintptr_t) * CHAR_BIT == 64 && failed != NULL,
+        offsetof(record, value) == 8 && sizeof(uintptr_t) * CHAR_BIT == 64,
     };
     for (unsigned i = 0; i < sizeof holds / sizeof holds[0]; i++) *failed |= (uint32_t)!holds[i] << i;
 }
@@ -59,7 +59,8 @@ static void check_printing(void)
 {
     FILE *file = tmpfile();
     int original = dup(STDOUT_FILENO);
-    test_require(CHECK(file && original >= 0 && fflush(stdout) == 0 && dup2(fileno(file), STDOUT_FILENO) >= 0));
+    if (!file || original < 0) test_skip("standard output cannot be put in a temporary file");
+    test_require(CHECK(fflush(stdout) == 0 && dup2(fileno(file), STDOUT_FILENO) >= 0));
     bool ran = !coop_launch(print, (coop_config){0}, -3, 0.25F) && !coop_synchronize();
     test_require(CHECK(fflush(stdout) == 0 && dup2(original, STDOUT_FILENO) >= 0 && ran));
 

@@ -53,7 +53,7 @@ template <int Keys, int Threads, int Bits> struct BlockRadix : Division<Keys, Th
 template <class S> __global__ void __launch_bounds__(S::most_block_threads) sort_repeatedly(unsigned *io, int steps)
 {
     int first = threadIdx.x % S::threads * S::each;
-    unsigned *own = io + (size_t)(blockIdx.x * blockDim.x + threadIdx.x) / S::threads * S::keys + first;
+    unsigned *own = io + ((size_t)blockIdx.x * blockDim.x + threadIdx.x) / S::threads * S::keys + first;
     auto is_real = [&](int i) { return S::each * S::threads == S::keys || first + i < S::keys; };
 
     unsigned keys[S::each];
