@@ -27,15 +27,14 @@ COOP__INLINE void coop__store_words(void *to, const coop__u32 *words)
     *(uint4 *)to = make_uint4(words[0], words[1], words[2], words[3]);
 }
 #else
-#if COOP__PTX
-typedef coop__u32 coop__quad __attribute__((vector_size(16), may_alias));
-#else
-/* Volatile, or the compiler narrows an access whose words are not all used, and hides a bad address from the checker.
- */
-typedef volatile coop__u32 coop__quad __attribute__((vector_size(16), may_alias));
-#endif
+typedef coop__u32 coop__quad_value __attribute__((vector_size(16), may_alias));
 
-typedef coop__u32 coop__quad_value __attribute__((vector_size(16)));
+#if COOP__PTX
+typedef coop__quad_value coop__quad;
+#else
+/* Volatile, or the compiler narrows an access to the words in use, and hides a bad address from the checker. */
+typedef volatile coop__quad_value coop__quad;
+#endif
 
 COOP__INLINE void coop__load_words(coop__u32 *words, const void *from)
 {
