@@ -22,7 +22,7 @@ COOP_FN uint64_t bytes_between(uint64_t bytes, unsigned low, unsigned high)
 COOP_FN uint64_t spaces_in(uint64_t bytes) { return bytes_between(bytes, '\t', '\r') | bytes_between(bytes, ' ', ' '); }
 
 /* Adds to `totals` the newlines, and the words that start, in `vectors` times 16 bytes. text[-1] is the byte before. */
-COOP_KERNEL(count, shape, (unsigned long long *, totals), (const unsigned char *, text), (int, vectors))
+COOP_KERNEL(count_text, shape, (unsigned long long *, totals), (const unsigned char *, text), (int, vectors))
 {
     int counts[2] = {0, 0};
     COOP_FOR (i, coop_this_grid(self), vectors) {
@@ -65,7 +65,8 @@ static const char *count_file(FILE *file, unsigned char *on_device, unsigned lon
 
         memset(text + size, ' ', padded - size);
         if (coop_upload(on_device, buffer, MARGIN + padded)
-            || coop_launch(count, (coop_config){.grid = {COOP_FIT}}, totals, on_device + MARGIN, (int)(padded / 16)))
+            || coop_launch(count_text, (coop_config){.grid = {COOP_FIT}}, totals, on_device + MARGIN,
+                           (int)(padded / 16)))
             return coop_error();
         *bytes += size;
         if (size < CHUNK) return NULL;

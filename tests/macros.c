@@ -80,13 +80,13 @@ COOP_KERNEL(memory, four, (test_report *, report), (int *, p))
     ONCE(5, coop_copy_async(A(g), B(s + 7), C(p + 1), D(sizeof *p)); coop_copy_wait(E(g)));
     ONCE(3, (void)coop_cluster_map(A(g), B(s), C(0)));
     ONCE(2, (void)COOP_CARVE(int, A(&arena), B(1)));
-    ONCE(4, coop_atomic_add(A(p), B(1)), coop_atomic_min(C(p), D(1)));
-    ONCE(4, coop_atomic_max(A(p), B(1)), coop_atomic_and(C(p), D(1)));
-    ONCE(4, coop_atomic_or(A(p), B(1)), coop_atomic_xor(C(p), D(1)));
-    ONCE(5, coop_atomic_exchange(A(p), B(1)), coop_atomic_cas(C(p), D(1), E(2)));
+    ONCE(4, (void)coop_atomic_add(A(p), B(1)), (void)coop_atomic_min(C(p), D(1)));
+    ONCE(4, (void)coop_atomic_max(A(p), B(1)), (void)coop_atomic_and(C(p), D(1)));
+    ONCE(4, (void)coop_atomic_or(A(p), B(1)), (void)coop_atomic_xor(C(p), D(1)));
+    ONCE(5, (void)coop_atomic_exchange(A(p), B(1)), (void)coop_atomic_cas(C(p), D(1), E(2)));
     ONCE(3, coop_atomic_store(A(p), B(1)), (void)coop_atomic_load(C(p)));
-    ONCE(4, coop_atomic_add_explicit(A(p), B(1), C(COOP_RELAXED), D(COOP_BLOCK)));
-    ONCE(5, coop_atomic_cas_explicit(A(p), B(1), C(2), D(COOP_RELAXED), E(COOP_BLOCK)));
+    ONCE(4, (void)coop_atomic_add_explicit(A(p), B(1), C(COOP_RELAXED), D(COOP_BLOCK)));
+    ONCE(5, (void)coop_atomic_cas_explicit(A(p), B(1), C(2), D(COOP_RELAXED), E(COOP_BLOCK)));
     ONCE(4, coop_atomic_store_explicit(A(p), B(1), C(COOP_RELAXED), D(COOP_BLOCK)));
     ONCE(5, (void)coop_atomic_load_explicit(A(p), B(COOP_RELAXED), C(COOP_BLOCK)),
          coop_fence(D(COOP_ACQ_REL), E(COOP_BLOCK)));

@@ -39,7 +39,7 @@ static void add_reduces(repertoire which)
 int main(void)
 {
     test_begin();
-    check_digests(run_layouts(add_reduces), (digests){0, 0});
+    check_digests(run_layouts(add_reduces), (digests){0xbe943da3cee4ef1d, 0x7d79a52ebcff8683});
     return test_end();
 }
 #endif

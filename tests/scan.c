@@ -47,7 +47,7 @@ static void add_scans(repertoire which)
 int main(void)
 {
     test_begin();
-    check_digests(run_layouts(add_scans), (digests){0, 0});
+    check_digests(run_layouts(add_scans), (digests){0xced1d5c9f12afe62, 0x5e234870594eace5});
     return test_end();
 }
 #endif
