@@ -103,4 +103,6 @@ else()
     bench_skip("the compile times" "no CUDA toolkit with NVRTC was found")
 endif()
 
+add_test(NAME bench.report COMMAND sh ${CMAKE_CURRENT_SOURCE_DIR}/harness/test_report.sh ${kit})
+
 include(check_speed.cmake OPTIONAL)

@@ -4,7 +4,7 @@
  */
 #include <coop/coop.h>
 
-enum { TOP_K = 8, TOP_TILED_THREADS = 128, TOP_MOST_THREADS = 512 };
+enum { TOP_K = 8, TOP_TILED_THREADS = 128, TOP_MOST_THREADS = 256 };
 
 typedef COOP_SHAPE(block(TOP_TILED_THREADS), grid(COOP_DYNAMIC)) top_tiled;
 typedef COOP_SHAPE(block(COOP_DYNAMIC), grid(COOP_DYNAMIC), whole_warps, max_threads(TOP_MOST_THREADS)) top_block;

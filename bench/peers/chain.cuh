@@ -31,6 +31,7 @@ template <class P> __global__ void __launch_bounds__(P::threads) chain_kernel(vo
 
 template <class P> void launch_peer(void (*kernel)(void *, int), void *io, int steps, int blocks)
 {
+    if (!bench_device()->architecture) bench_skip("there is no GPU"); /* even in a smoke run */
     cudaLaunchAttribute attribute = {};
     if (P::cooperative) {
         attribute.id = cudaLaunchAttributeCooperative;

@@ -1,7 +1,6 @@
 /*
  * ROW_KERNELS(body) turns `COOP_FN void body(const row *r)` into one kernel for each size of group and each type. On
- * the host it also defines `coop_status launch_body(const row_problem *)`, which picks among them by the width of the
- * rows.
+ * the host it also defines `coop_status launch_body(const row_problem *)`, which picks among them by the rows' width.
  */
 #ifndef ROWS_KERNELS_H
 #define ROWS_KERNELS_H
@@ -15,6 +14,9 @@ typedef COOP_SHAPE(block(ROW_TILED_THREADS), grid(COOP_DYNAMIC), min_blocks(8)) 
 typedef COOP_SHAPE(block(COOP_DYNAMIC), grid(COOP_DYNAMIC), whole_warps, max_threads(ROW_BLOCK_THREADS),
                    min_blocks(2)) row_block;
 typedef COOP_SHAPE(block(COOP_DYNAMIC), grid(COOP_DYNAMIC), whole_warps, cluster(ROW_CLUSTER_BLOCKS)) row_cluster;
+
+/* No store changes these, so their loads need not wait for one. */
+typedef const char *COOP_RESTRICT row_constants;
 
 #define ROW_TILE(lanes) coop_virtual_group(COOP_THREAD, coop_this_warp(self), COOP_GROUP_BY(lanes))
 
@@ -32,35 +34,22 @@ typedef COOP_SHAPE(block(COOP_DYNAMIC), grid(COOP_DYNAMIC), whole_warps, cluster
     X(body, odd_block, row_block, coop_this_block(self), ROW_BLOCK_THREADS, 32, 16, false)         \
     X(body, odd_cluster, row_cluster, coop_this_cluster(self), ROW_CLUSTER_BLOCKS * 1024, 32, 16, false)
 
-/* A tile beyond the last row gets an empty one, since its warp's collectives need it. */
-#define ROW_KERNEL(name, body, shape, team, lanes, pieces, vectors, bf16)                                          \
-    COOP_KERNEL(name, shape, (void *, out), (const void *, in), (const void *, weight), (const void *, bias),    \
-                (coop_index, rows), (int, width)) \
-    {                                                                                                              \
-        coop_group group = team;                                                                                   \
-        coop_index index = lanes < 32 ? coop_thread_grid_id(self) / lanes : coop_group_rank_in(group, COOP_GRID);  \
-        coop_index start = index < rows ? index * width * (bf16 ? 2 : 4) : 0;                                      \
-        coop_vector held[pieces];                                                                                  \
-        float pending[8];                                                                                          \
-        row r = {group,                                                                                            \
-                 {bf16, vectors, pieces, lanes},                                                                   \
-                 index < rows ? width : 0,                                                                         \
-                 (char *)out + start,                                                                              \
-                 (const char *)in + start,                                                                         \
-                 (const char *)weight,                                                                             \
-                 (const char *)bias,                                                                               \
-                 held,                                                                                             \
-                 pending,                                                                                          \
-                 0,                                                                                                \
-                 0};                                                                                               \
-        row_open(&r);                                                                                              \
-        body(&r);                                                                                                  \
-    }                                                                                                              \
+#define ROW_KERNEL(name, body, shape, group, lanes, pieces, vectors, bf16)                       \
+    COOP_KERNEL(name, shape, (void *, out), (const void *, in), (row_constants, weight),       \
+                (row_constants, bias), (coop_index, rows), (int, width)) \
+    {                                                                                            \
+        row_layout layout = {bf16, vectors, pieces, lanes};                                      \
+        row_matrix matrix = {(char *)out, (const char *)in, weight, bias, rows, width};          \
+        coop_vector held[pieces];                                                                \
+        float pending[8];                                                                        \
+        row r = row_open(group, layout, matrix, held, pending);                                  \
+        body(&r);                                                                                \
+    }                                                                                            \
     ROW_LAUNCHER(name)
 
-#define ROW_KERNEL_PAIR(body, plan, shape, team, threads, lanes, pieces, vectors)     \
-    ROW_KERNEL(body##_##plan##_f32, body, shape, team, lanes, pieces, vectors, false) \
-    ROW_KERNEL(body##_##plan##_bf16, body, shape, team, lanes, pieces, vectors, true)
+#define ROW_KERNEL_PAIR(body, plan, shape, group, threads, lanes, pieces, vectors)     \
+    ROW_KERNEL(body##_##plan##_f32, body, shape, group, lanes, pieces, vectors, false) \
+    ROW_KERNEL(body##_##plan##_bf16, body, shape, group, lanes, pieces, vectors, true)
 
 #define ROW_KERNELS(body) ROW_PLANS(ROW_KERNEL_PAIR, body) ROW_CHOOSER(body)
 
@@ -81,7 +70,7 @@ typedef struct {
         return coop_launch(name, config, p->out, p->in, p->weight, p->bias, p->rows, p->width); \
     }
 
-#define ROW_PLAN(body, plan, shape, team, threads, lanes, pieces, vectors) \
+#define ROW_PLAN(body, plan, shape, group, threads, lanes, pieces, vectors) \
     {threads, pieces, vectors, {launch_##body##_##plan##_f32, launch_##body##_##plan##_bf16}},
 
 #define ROW_CHOOSER(body)                                                \

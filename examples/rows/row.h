@@ -12,8 +12,16 @@ typedef struct {
     bool bf16;
     bool vectors; /* a piece is 16 aligned bytes; otherwise it is one element */
     int pieces;   /* how many a thread holds */
-    int lanes;    /* how many neighboring threads take neighboring pieces */
+    int lanes;    /* how many neighboring threads take neighboring pieces: a power of two */
 } row_layout;
+
+/* Rows follow each other without gaps. The weight and the bias have one element a column. */
+typedef struct {
+    char *out;
+    const char *in, *weight, *bias;
+    coop_index rows;
+    int width;
+} row_matrix;
 
 typedef struct {
     coop_group group;
@@ -33,11 +41,15 @@ typedef struct {
 } row_place;
 
 /* Runs the statement after it for each of the calling thread's elements. */
-#define ROW_FOR(at, r)                                                                   \
-    for (row_place at = {0, 0, 0}; row_begin_round(r, at.round); at.round++) COOP_UNROLL \
-    for (at.piece = 0; at.piece < (r)->layout.pieces; at.piece++)                        \
-        if (row_has(r, at)) COOP_UNROLL                                                  \
-    for (at.element = 0; at.element < row_per_piece(r); at.element++)
+/* clang-format off */
+#define ROW_FOR(at, r)                                                       \
+    for (row_place at = {0, 0, 0}; row_begin_round(r, at.round); at.round++) \
+        COOP_UNROLL                                                          \
+        for (at.piece = 0; at.piece < (r)->layout.pieces; at.piece++)        \
+            if (row_has(r, at))                                              \
+                COOP_UNROLL                                                  \
+                for (at.element = 0; at.element < row_per_piece(r); at.element++)
+/* clang-format on */
 
 COOP_FN int row_element_size(const row *r) { return r->layout.bf16 ? 2 : 4; }
 COOP_FN int row_per_piece(const row *r) { return r->layout.vectors ? 16 / row_element_size(r) : 1; }
@@ -68,7 +80,10 @@ COOP_FN coop_vector row_load_piece(const row *r, const char *array, row_place at
 
 COOP_FN float row_element(const row *r, coop_vector piece, row_place at)
 {
-    return r->layout.bf16 ? coop_bf16_to_float(piece.bf16[at.element]) : piece.f32[at.element];
+    if (!r->layout.bf16) return piece.f32[at.element];
+    float widened[8];
+    coop_unpack_bf16(widened, piece);
+    return widened[at.element];
 }
 
 /* All the loads are under way before any is waited for. */
@@ -86,13 +101,24 @@ COOP_FN bool row_begin_round(const row *r, int round)
     return round * r->per_round < r->width;
 }
 
-/* Deals the columns out, and loads the row if it fits. */
-COOP_FN void row_open(row *r)
+/* Gives the grid's groups a row each, deals out its columns, and loads it if it fits. */
+COOP_FN row row_open(coop_group group, row_layout layout, row_matrix m, coop_vector *held, float *pending)
 {
-    unsigned rank = (unsigned)coop_thread_rank(r->group), lane = rank % (unsigned)r->layout.lanes;
-    r->first = ((int)(rank - lane) * r->layout.pieces + (int)lane) * row_per_piece(r);
-    r->per_round = (int)coop_thread_count(r->group) * r->layout.pieces * row_per_piece(r);
-    if (row_fits(r)) row_load_round(r, 0);
+    row r = {group, layout, 0, m.out, m.in, m.weight, m.bias, held, pending, 0, 0};
+    bool is_tile = layout.lanes < COOP_WARP_SIZE;
+    coop_index index = is_tile ? coop_thread_grid_id(group) / layout.lanes : coop_group_rank_in(group, COOP_GRID);
+    /* A group beyond the last row keeps an empty one, since a tile's collectives need its whole warp. */
+    if (index < m.rows) {
+        r.width = m.width;
+        r.out += index * m.width * row_element_size(&r);
+        r.in += index * m.width * row_element_size(&r);
+    }
+
+    int rank = (int)coop_thread_rank(group), lane = rank & (layout.lanes - 1);
+    r.first = ((rank - lane) * layout.pieces + lane) * row_per_piece(&r);
+    r.per_round = (int)coop_thread_count(group) * layout.pieces * row_per_piece(&r);
+    if (row_fits(&r)) row_load_round(&r, 0);
+    return r;
 }
 
 COOP_FN float row_get(const row *r, row_place at) { return row_element(r, r->held[at.piece], at); }
