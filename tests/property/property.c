@@ -82,7 +82,9 @@ static bool device_can_run(const launch_shape *shape, bool clusters)
     if (volume(shape->cluster) > 1 && !clusters) return false;
 
     coop_index fit = 0;
-    REQUIRE_OK(coop_resident_blocks(cooperative_kernel, &fit, config_of(shape)));
+    coop_config row_of_clusters = config_of(shape);
+    memcpy(row_of_clusters.grid, row_of_clusters.cluster, sizeof row_of_clusters.grid);
+    REQUIRE_OK(coop_resident_blocks(cooperative_kernel, &fit, row_of_clusters));
     return volume(shape->grid) <= fit;
 }
 
@@ -136,7 +138,7 @@ static bool run_case(uint64_t seed, bool clusters)
     do shape = draw_launch(random, kernel);
     while (!device_can_run(&shape, clusters));
 
-    test_context("run it alone with: property 1 %llu; kernel %d", (unsigned long long)seed, (int)kernel);
+    test_context("kernel %d", (int)kernel);
     script_begin(shape, test_random(random));
     script_add(draw_this_group(random));
     for (int attempt = 0; attempt < ATTEMPTS && script.steps < STEPS; attempt++) {
@@ -148,7 +150,10 @@ static bool run_case(uint64_t seed, bool clusters)
             if (script_add(s)) tally_call(&s);
         }
     }
-    return script_run(launchers[RUNS_EVERYTHING ? kernel : COOPERATIVE]);
+    if (script_run(launchers[RUNS_EVERYTHING ? kernel : COOPERATIVE])) return true;
+
+    printf("    to run this case alone: property 1 %llu\n", (unsigned long long)seed);
+    return false;
 }
 
 static bool parse_number(const char *text, unsigned long long *number)
