@@ -66,7 +66,7 @@ COOP_FN coop_mapping runs_of(coop_index n) { return coop_non_exhaustive(coop_gro
 COOP_FN coop_group make_group(coop_group self, round_plan plan)
 {
     coop_level parent = COOP_BLOCK, unit = COOP_WARP;
-    coop_mapping mapping = coop_identity();
+    coop_mapping mapping;
     switch (plan.kind) {
     case TILE:
     case VIRTUAL_TILE: unit = COOP_THREAD, mapping = COOP_GROUP_BY(8); break;
