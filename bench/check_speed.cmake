@@ -1,0 +1,13 @@
+# The checker against oclgrind's race detector, on one core. It needs no GPU.
+if(COOP_SANITIZE)
+    bench_skip(check_speed "the checker cannot be built with a sanitizer")
+    return()
+endif()
+add_executable(bench_check_speed)
+target_compile_definitions(bench_check_speed PRIVATE _GNU_SOURCE)
+target_link_libraries(bench_check_speed PRIVATE bench_harness)
+coop_add_kernels(bench_check_speed check_speed.c CHECK)
+configure_file(check_speed.cl check_speed/tree_sum.cl COPYONLY)
+configure_file(check_speed.sim check_speed/tree_sum.sim COPYONLY)
+bench_add_tool(check_speed COMMAND $<TARGET_FILE:bench_check_speed> DEPENDS bench_check_speed)
+target_compile_definitions(bench_check_speed PRIVATE PEER_FOLDER="${CMAKE_CURRENT_BINARY_DIR}/check_speed")
