@@ -9,14 +9,17 @@ const char *const coop__checked_kinds[CHECKED_KINDS] = {
 
 enum { MAX_FINDINGS = 64 };
 
-/* The first instance of a fault at one instruction, or pair of them. */
+/* How far apart the two threads of a race are: in different lanes of a warp, warps of a block, and so on. */
+typedef enum { LANES, WARPS, BLOCKS, CLUSTERS } separation;
+
+/* A fault at one instruction, or pair of them, with one instance as its example. */
 typedef struct finding {
     checked_kind kind;
     word_access access, earlier; /* one lane each; `earlier` is for a race */
     bool too_late;               /* for a dead block */
     bool in_shared_memory;
     coop_index owner;
-    scope_index apart; /* the two threads of a race */
+    separation apart;
     phrase where;
     uint64_t count;
     source_place place, earlier_place;
@@ -28,47 +31,57 @@ static bool same_origins(const finding *f, const word_access *access, const word
            || (f->access.origin == earlier->origin && f->earlier.origin == access->origin);
 }
 
-/* Null where the fault is known already, or ignored, or there are too many. */
-static finding *add_finding(const probe *p, checked_kind kind, const word_access *earlier)
+/* Counts one more instance. Null where the kind is ignored, or there are too many findings. */
+static finding *count_finding(const probe *p, checked_kind kind, const word_access *earlier)
 {
     traced_launch *trace = p->trace;
     if (trace->ignored[kind]) return NULL;
-    for (uint32_t i = 0; i < trace->finding_count; i++) {
-        if (trace->findings[i].kind != kind || !same_origins(&trace->findings[i], &p->access, earlier)) continue;
-        trace->findings[i].count++;
-        return NULL;
-    }
-    if (trace->finding_count == MAX_FINDINGS) return NULL;
     if (!trace->findings) {
         trace->findings = coop__zeroed(MAX_FINDINGS, sizeof(finding));
         trace->first_finding_moment = trace->moment;
     }
-    const region *memory = p->region;
-    finding *f = &trace->findings[trace->finding_count++];
-    *f = (finding){.kind = kind,
-                   .access = p->access,
-                   .earlier = *earlier,
-                   .in_shared_memory = memory->owner,
-                   .owner = memory->owner ? memory->owner->id : 0,
-                   .where = coop__phrase("byte %zu of %s", p->offset, coop__region_name(trace, memory).text),
-                   .count = 1};
+    finding *f = trace->findings, *end = f + trace->finding_count;
+    while (f < end && (f->kind != kind || !same_origins(f, &p->access, earlier))) f++;
+    if (f == trace->findings + MAX_FINDINGS) return NULL;
+    trace->finding_count += f == end;
+    f->kind = kind;
+    f->count++;
     return f;
 }
 
-void coop__found_race(const probe *p, const word_access *earlier, uint32_t lanes)
+static void take_example(finding *f, const probe *p)
 {
-    finding *f = add_finding(p, DATA_RACE, earlier);
-    if (!f) return;
-    f->earlier.lanes = lanes;
-    f->apart = common_scope(p->self, earlier->warp);
+    const region *memory = p->region;
+    f->access = p->access;
+    f->in_shared_memory = memory->owner;
+    f->owner = memory->owner ? memory->owner->id : 0;
+    f->where = coop__phrase("byte %zu of %s", p->offset, coop__region_name(p->trace, memory).text);
 }
 
-void coop__found_uninitialized(const probe *p) { add_finding(p, UNINITIALIZED, &(word_access){0}); }
+/* The example is the pair of threads farthest apart, since its fix serves the nearer pairs too. */
+void coop__found_race(const probe *p, const word_access *earlier, uint32_t lanes)
+{
+    finding *f = count_finding(p, DATA_RACE, earlier);
+    separation apart = earlier->warp == p->access.warp ? LANES : WARPS + common_scope(p->self, earlier->warp);
+    if (!f || (f->count > 1 && apart <= f->apart)) return;
+    take_example(f, p);
+    f->earlier = *earlier;
+    f->earlier.lanes = lanes;
+    f->apart = apart;
+}
+
+void coop__found_uninitialized(const probe *p)
+{
+    finding *f = count_finding(p, UNINITIALIZED, &(word_access){0});
+    if (f && f->count == 1) take_example(f, p);
+}
 
 void coop__found_dead_block(const probe *p, bool too_late)
 {
-    finding *f = add_finding(p, DEAD_BLOCK, &(word_access){0});
-    if (f) f->too_late = too_late;
+    finding *f = count_finding(p, DEAD_BLOCK, &(word_access){0});
+    if (!f || f->count > 1) return;
+    take_example(f, p);
+    f->too_late = too_late;
 }
 
 static const char *verb(const word_access *access)
@@ -89,16 +102,16 @@ static const char *fix_for_race(const finding *f)
 {
     if (f->earlier.epoch == IN_FLIGHT) return "wait for the copy before anything else uses its memory";
     if (f->access.atomic && f->earlier.atomic)
-        return f->apart == GRID_SCOPE
+        return f->apart == CLUSTERS
                    ? "give both atomics the scope COOP_GRID, since their threads are in different blocks"
                    : "give both atomics the scope COOP_CLUSTER, since their threads are in different blocks";
     if (f->access.atomic || f->earlier.atomic)
         return "make the plain access atomic too, or put a coop_sync of a group that holds both threads between them";
-    if (f->access.warp == f->earlier.warp)
+    if (f->apart == LANES)
         return "put a coop_sync between them, even within a warp: votes, shuffles and other collectives order no memory";
-    if (f->apart == BLOCK_SCOPE)
+    if (f->apart == WARPS)
         return "put a coop_sync of a group that holds both threads between them; a collective is not enough";
-    if (f->apart == CLUSTER_SCOPE) return "put a coop_sync of the cluster between them";
+    if (f->apart == BLOCKS) return "put a coop_sync of the cluster between them";
     return "between blocks, release after the first access and acquire before the second, both at COOP_GRID; or sync "
            "the grid of a cooperative kernel; or use two launches";
 }
@@ -155,17 +168,18 @@ static bool same_fault(const finding *a, const finding *b)
                || (same_line(&a->place, &b->earlier_place) && same_line(&a->earlier_place, &b->place)));
 }
 
-/* One line may have several instructions. Their findings fold into the first, and are left with a count of 0. */
+/* One line may have several instructions. Their findings fold into one, and the rest are left with a count of 0. */
 static void fold_findings(traced_launch *trace)
 {
     for (uint32_t i = 0; i < trace->finding_count; i++) {
         finding *f = &trace->findings[i], *first = trace->findings;
         f->place = locate(trace, f, f->access.origin);
         f->earlier_place = locate(trace, f, f->earlier.origin);
-        while (!same_fault(first, f)) first++;
+        while (first < f && (!first->count || !same_fault(first, f))) first++;
         if (first == f) continue;
-        first->count += f->count;
-        f->count = 0;
+        uint64_t count = first->count + f->count;
+        first->count = f->count = 0;
+        (f->apart > first->apart ? f : first)->count = count;
     }
 }
 

@@ -6,6 +6,9 @@
 #include <stdlib.h>
 #include <time.h>
 
+/* A build may stand in for an older GPU, whose kernels have no clusters. */
+enum { CLUSTER_BLOCKS = COOP__HAS_CLUSTERS ? COOP__MAX_CLUSTER_BLOCKS : 1 };
+
 static coop_status device_count(int *count)
 {
     *count = 1;
@@ -29,7 +32,7 @@ static coop_status get_properties(coop_properties *properties)
     *properties = (coop_properties){.name = "CPU",
                                     .multiprocessors = MULTIPROCESSORS,
                                     .max_threads_per_multiprocessor = THREADS_PER_MULTIPROCESSOR,
-                                    .max_cluster_blocks = COOP__MAX_CLUSTER_BLOCKS,
+                                    .max_cluster_blocks = CLUSTER_BLOCKS,
                                     .max_shared_bytes = MAX_SHARED_BYTES,
                                     .memory_bytes = coop__cpu_memory_bytes()};
     return COOP_OK;
@@ -85,7 +88,7 @@ static coop_status event_destroy(void *event)
 static coop_status kernel_limits(const coop__kernel *kernel, coop__limits *limits)
 {
     (void)kernel;
-    *limits = (coop__limits){COOP__MAX_BLOCK_THREADS, COOP__MAX_CLUSTER_BLOCKS, MAX_SHARED_BYTES, NULL};
+    *limits = (coop__limits){COOP__MAX_BLOCK_THREADS, CLUSTER_BLOCKS, MAX_SHARED_BYTES, NULL};
     return COOP_OK;
 }
 

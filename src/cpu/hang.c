@@ -259,8 +259,8 @@ void coop__report_hang(cpu_launch *launch)
     memset(&s, 0, sizeof s);
     take_snapshot(&s, launch);
     const cpu_thread *loner = find_loner(&s);
-    if (s.best.cause == RETURNED || !loner)
-        report_meeting(&s);
-    else
+    if (loner && s.best.cause != RETURNED)
         report_loner(&s, loner);
+    else if (s.best.meeting) /* as there is, since an open meeting lacks someone */
+        report_meeting(&s);
 }

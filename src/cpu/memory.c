@@ -164,7 +164,7 @@ static coop_status find_range(const void *device, size_t bytes, device_allocatio
 /* Checks the ranges of a write to device memory, and tells the checker. `from` is null unless it is device memory. */
 static coop_status begin_write(void *to, const void *from, size_t bytes)
 {
-    device_allocation target, source;
+    device_allocation target = {0}, source = {0};
     if (find_range(to, bytes, &target) || (from && find_range(from, bytes, &source))) return COOP_INVALID;
     if (coop__cpu_checker)
         coop__cpu_checker->copied(&target, (size_t)((char *)to - target.start), from ? &source : NULL,

@@ -145,8 +145,8 @@ FAULTY_KERNEL(overlapping_memsets, one_warp) { AT(memset(memory.zeros + 10 * coo
 int main(int argc, char **argv)
 {
     static const fault_case cases[] = {
-        CASE(reduce_twice_through_one_array, "data-race", "`partial` (16 bytes of shared memory)"),
-        CASE(clear_while_others_store, "data-race", "`slots`"),
+        CASE(reduce_twice_through_one_array, "data-race", "a coop_sync of a group that holds both threads"),
+        CASE(clear_while_others_store, "data-race", "`slots` (128 bytes of shared memory)"),
         CASE(vote_orders_nothing, "data-race", "votes", .more_reports = true),
         CASE(block_reduce_orders_nothing, "data-race", "a collective is not enough"),
         CASE(barrier_of_the_wrong_group, "data-race", "seen 128 times"),
