@@ -57,7 +57,7 @@ COOP__INLINE void *coop__writable(volatile void *pointer) { return (void *)point
 COOP__INLINE coop__u64 coop__update_float(void *p, coop_op op, coop__type type, coop__u64 x, coop_order order,
                                           coop_level level)
 {
-    coop__u64 seen = coop__load(p, 4 * coop__type_words(type), COOP_RELAXED, level);
+    coop__u64 seen = coop__load(p, 4 * COOP__TYPE_WORDS(type), COOP_RELAXED, level);
     for (;;) {
         coop__u64 best = coop__float_pick(type == COOP__F64, op == COOP_MAX, seen, x);
         if (best == seen && order == COOP_RELAXED) return seen;
@@ -70,10 +70,10 @@ COOP__INLINE coop__u64 coop__update_float(void *p, coop_op op, coop__type type, 
 COOP__INLINE void *coop__atomic_update(coop__site site, coop__atomic_op op, void *p, coop__scalar scalar,
                                        const void *expected, void *x, coop_order order, coop_level level)
 {
-    coop__type type = coop__type_of(scalar);
+    coop__type type = COOP__TYPE_IN(scalar);
     coop__u64 bits = coop__read_number(scalar, x);
     coop__visit(site);
-    if (coop__is_float(type) && (op == COOP__ATOMIC_MIN || op == COOP__ATOMIC_MAX))
+    if (COOP__IS_FLOAT(type) && (op == COOP__ATOMIC_MIN || op == COOP__ATOMIC_MAX))
         bits = coop__update_float(p, op == COOP__ATOMIC_MIN ? COOP_MIN : COOP_MAX, type, bits, order, level);
     else
         bits = coop__update(p, op, type, bits, coop__read_number(scalar, expected), order, level);
@@ -85,7 +85,7 @@ COOP__INLINE void *coop__atomic_load(coop__site site, const void *p, coop__scala
                                      coop_level level)
 {
     coop__visit(site);
-    coop__write_number(scalar, x, coop__load(p, coop__bytes_of(scalar), order, level));
+    coop__write_number(scalar, x, coop__load(p, COOP__BYTES_IN(scalar), order, level));
     return x;
 }
 
@@ -93,7 +93,7 @@ COOP__INLINE void coop__atomic_store(coop__site site, void *p, coop__scalar scal
                                      coop_level level)
 {
     coop__visit(site);
-    coop__store(p, coop__bytes_of(scalar), coop__read_number(scalar, x), order, level);
+    coop__store(p, COOP__BYTES_IN(scalar), coop__read_number(scalar, x), order, level);
 }
 
 #endif

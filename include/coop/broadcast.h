@@ -27,31 +27,35 @@ COOP__INLINE void coop__check_rank(const coop_group *g, coop_index rank)
 
 COOP_FN void coop__broadcast_words(const coop_group *g, coop__u32 *x, coop__u32 words, coop_index from)
 {
+    coop__context *c = g->context;
     coop__part part = coop__part_of_group(g);
-    coop__announce(g->context, &g->members, g->site, true, (coop__u64)from << 8 | words);
-    if (!coop__spans_blocks(g->context, &g->members)) {
-        coop__part_broadcast(&part, x, words, (coop__u32)from);
+    coop__announce(c, &g->members, g->site, true, (coop__u64)from << 8 | words);
+    coop__u32 block = part.spans ? (coop__u32)from / part.count : 0;
+    coop__part_broadcast(&part, x, words, (coop__u32)from - block * part.count);
+    if (!part.spans) return;
+    if (g->members.is_cluster) {
+        coop__copy_words(x, coop__gather_cluster(c, x, words).base + (coop__u32)(block * words), words);
         return;
     }
     /* The source's block gives its words to an OR, and every other block gives zeros. */
-    coop__span span = coop__span_of(g->context, &g->members, g->site);
-    coop__u32 thread = (coop__u32)from - span.rank * part.count;
-    for (coop__u32 i = 0; thread >= part.count && i < words; i++) x[i] = 0;
-    coop__part_broadcast(&part, x, words, thread < part.count ? thread : 0);
-    coop__blocks_reduce(&part, &span, coop__fold_of_numbers(COOP__U32, COOP_OR, words), x);
+    if ((coop__u32)g->members.rank / part.count != block)
+        coop__set_neutral(COOP__NUMBERS(COOP__U32, COOP_OR, words), x);
+    coop__send_errand(c, &g->members, g->site, COOP__NUMBERS(COOP__U32, COOP_OR, words), 0, x, false, 0);
 }
 
 COOP_FN void *coop__broadcast(coop_group g, void *value, coop__u64 bytes, coop_index from)
 {
     coop__u32 words[COOP__MAX_WORDS];
+    coop__u64 done = 0, most = sizeof words;
     coop__check_rank(&g, from);
     coop__visit(g.site);
-    for (coop__u64 done = 0; done < bytes; done += sizeof words) {
-        coop__u32 now = (coop__u32)(bytes - done < sizeof words ? bytes - done : sizeof words);
+    if (bytes == 0) return value;
+    do {
+        coop__u32 now = (coop__u32)(bytes <= most ? bytes : COOP__MIN(bytes - done, most));
         coop__read_words(words, (char *)value + done, now);
         coop__broadcast_words(&g, words, (now + 3) / 4, from);
         COOP__COPY_MEMORY((char *)value + done, words, now);
-    }
+    } while (COOP__NEXT(done, most, bytes));
     return value;
 }
 

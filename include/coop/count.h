@@ -30,46 +30,44 @@ COOP__INLINE coop__tally coop__tally_blocks(const coop__context *c, const coop__
 COOP_FN coop__tally coop__tally_warps(const coop__context *c, const coop__team *team)
 {
     if (team->reach <= COOP_WARP) return coop__tally_of(1, 0);
-    coop__u32 warps = coop__warps_for(c->threads);
+    coop__u32 warps = c->warps;
     coop__tally blocks = coop__tally_blocks(c, team);
-    if (team->whole_blocks) return coop__tally_of(blocks.count * warps, blocks.rank * warps + coop__warp(c));
+    if (team->whole_blocks) return coop__tally_of(blocks.count * warps, blocks.rank * warps + c->warp);
     if (team->whole_warps) return coop__tally_of(team->count >> 5, team->rank >> 5);
 
     /* Where the range starts in its first block, and ends in its last. */
     coop__u32 start = (coop__u32)(blocks.rank * c->threads + c->thread - team->rank);
     coop__u32 end = (coop__u32)(start + team->count - (blocks.count - 1) * c->threads);
-    return coop__tally_of((blocks.count - 1) * warps + coop__warps_for(end) - start / 32,
-                          blocks.rank * warps + coop__warp(c) - start / 32);
+    return coop__tally_of((blocks.count - 1) * warps + COOP__WARPS(end) - start / 32,
+                          blocks.rank * warps + c->warp - start / 32);
 }
 
 COOP_FN coop__tally coop__tally_clusters(const coop_group *g)
 {
     const coop__context *c = g->context;
     if (g->members.reach <= COOP_CLUSTER) return coop__tally_of(1, 0);
-    if (g->unit == COOP_GRID) return coop__tally_of(coop__volume(coop__clusters_in_grid(c)), coop__cluster_id(c));
+
     coop__tally blocks = coop__tally_blocks(c, &g->members);
-    if (blocks.count == c->blocks && !g->members.by_cluster)
-        return coop__tally_of(c->blocks / c->cluster_blocks, coop__cluster_id(c));
+    if (blocks.count == c->blocks && !g->members.by_cluster) return coop__tally_of(c->cluster.count, c->cluster.id);
     COOP__RULE(
-        g->members.by_cluster || blocks.count == 1 || coop__cluster_row(c) == c->cluster_blocks, g->site,
-        COOP__BAD_GROUP,
+        g->members.by_cluster || blocks.count == 1 || c->cluster.row == c->cluster.blocks, g->site, COOP__BAD_GROUP,
         "clusters of several axes are not consecutive in a run of %lld linear blocks; split the grid by COOP_CLUSTER",
         blocks.count, 0, 0);
-    return coop__touched(blocks, coop__rank_in_cluster(c), c->cluster_blocks);
+    return coop__touched(blocks, c->cluster.rank, c->cluster.blocks);
 }
 
 /* A unit coarser than the group's own is counted where the group touches it. */
-COOP__INLINE coop__tally coop__tally_units(coop_level unit, coop_group g)
+COOP__INLINE coop__tally coop__tally_units(coop_level unit, const coop_group *g)
 {
-    if (unit == COOP_THREAD) return coop__tally_of(g.members.count, g.members.rank);
-    if (unit == COOP_WARP) return coop__tally_warps(g.context, &g.members);
-    if (unit == COOP_BLOCK) return coop__tally_blocks(g.context, &g.members);
-    if (unit == COOP_CLUSTER) return coop__tally_clusters(&g);
+    if (unit == COOP_THREAD) return coop__tally_of(g->members.count, g->members.rank);
+    if (unit == COOP_WARP) return coop__tally_warps(g->context, &g->members);
+    if (unit == COOP_BLOCK) return coop__tally_blocks(g->context, &g->members);
+    if (unit == COOP_CLUSTER) return coop__tally_clusters(g);
     return coop__tally_of(1, 0);
 }
 
-COOP__INLINE coop_index coop__count(coop_level unit, coop_group g) { return coop__tally_units(unit, g).count; }
-COOP__INLINE coop_index coop__rank(coop_level unit, coop_group g) { return coop__tally_units(unit, g).rank; }
+COOP__INLINE coop_index coop__count(coop_level unit, coop_group g) { return coop__tally_units(unit, &g).count; }
+COOP__INLINE coop_index coop__rank(coop_level unit, coop_group g) { return coop__tally_units(unit, &g).rank; }
 COOP__INLINE coop_index coop__thread_count(coop_group g) { return g.members.count; }
 COOP__INLINE coop_index coop__thread_rank(coop_group g) { return g.members.rank; }
 COOP__INLINE bool coop__is_root(coop_level unit, coop_group g) { return coop__rank(unit, g) == 0; }
@@ -101,7 +99,8 @@ COOP_FN coop_group coop__holder(coop_group g, coop_level level)
 
 COOP_FN coop__tally coop__tally_in(coop_group g, coop_level level)
 {
-    return coop__tally_units(g.unit, coop__holder(g, level));
+    coop_group holder = coop__holder(g, level);
+    return coop__tally_units(g.unit, &holder);
 }
 COOP_FN coop_index coop__group_count_in(coop_group g, coop_level level) { return coop__tally_in(g, level).count; }
 COOP_FN coop_index coop__group_rank_in(coop_group g, coop_level level) { return coop__tally_in(g, level).rank; }
@@ -116,17 +115,14 @@ COOP__INLINE coop_index coop__fixed_product(coop_index a, coop_index b) { return
 /* How many of `unit` each `level` holds, for a unit no coarser than the level. */
 COOP_FN coop_index coop__fixed_share(const coop__context *c, coop_level unit, coop_level level)
 {
+    coop_index threads = c->fixed_threads, blocks = level == COOP_BLOCK     ? 1
+                                                    : level == COOP_CLUSTER ? c->fixed_cluster
+                                                                            : c->fixed_blocks;
     if (unit == level) return 1;
-    coop_index threads = coop__fixed_volume(c->block), cluster = coop__fixed_volume(c->cluster),
-               grid = coop__fixed_volume(c->grid);
     if (level == COOP_WARP) return c->fixed_whole_warps ? 32 : threads <= 32 ? threads : COOP_DYNAMIC;
-    if (unit == COOP_CLUSTER) return grid < 0 || cluster < 0 ? COOP_DYNAMIC : grid / cluster;
-    return coop__fixed_product(unit == COOP_THREAD ? threads
-                               : unit == COOP_WARP ? COOP__WARPS_FOR(threads)
-                                                   : 1,
-                               level == COOP_BLOCK     ? 1
-                               : level == COOP_CLUSTER ? cluster
-                                                       : grid);
+    if (unit == COOP_CLUSTER) return blocks < 0 || c->fixed_cluster < 0 ? COOP_DYNAMIC : blocks / c->fixed_cluster;
+    coop_index each = unit == COOP_THREAD ? threads : unit == COOP_WARP ? COOP__WARPS_FOR(threads) : 1;
+    return COOP__TIMES(each, blocks);
 }
 
 COOP_FN coop_index coop__static_count(coop_level unit, coop_group g)

@@ -51,8 +51,8 @@ COOP__INLINE coop_group coop_this_thread(coop_group g) { return coop__this_threa
 COOP__INLINE coop_group coop_this_warp(coop_group g)
 {
     coop__context *c = g.context;
-    coop__u32 count = c->whole_warps ? 32 : coop__min(32, c->threads - 32 * coop__warp(c));
-    coop__team team = coop__team_of_threads(COOP_WARP, count, coop__lane(c), 32);
+    coop__u32 count = c->whole_warps ? 32 : COOP__MIN(32, c->threads - 32 * c->warp);
+    coop__team team = coop__team_of_threads(COOP_WARP, count, c->lane, 32);
     team.whole_warps = c->whole_warps;
     return coop__real_group(c, COOP_WARP, team);
 }
@@ -65,16 +65,18 @@ COOP__INLINE coop_group coop_this_block(coop_group g)
 COOP__INLINE coop_group coop_this_cluster(coop_group g)
 {
     coop__context *c = g.context;
-    coop__team team = c->clustered
-                          ? coop__team_of_blocks(c, COOP_CLUSTER, c->cluster_blocks, coop__rank_in_cluster(c), true)
-                          : coop__team_of_blocks(c, COOP_BLOCK, 1, 0, true);
+    coop__team team =
+        coop__team_of_blocks(c, c->clustered ? COOP_CLUSTER : COOP_BLOCK, c->cluster.blocks, c->cluster.rank, true);
+    team.is_cluster = c->clustered;
     return coop__real_group(c, COOP_CLUSTER, team);
 }
 
 COOP__INLINE coop_group coop_this_grid(coop_group g)
 {
     coop__context *c = g.context;
-    return coop__real_group(c, COOP_GRID, coop__team_of_blocks(c, COOP_GRID, c->blocks, c->block_id, false));
+    coop__team team = coop__team_of_blocks(c, COOP_GRID, c->blocks, c->block_id, false);
+    team.is_grid = c->cooperative;
+    return coop__real_group(c, COOP_GRID, team);
 }
 
 COOP_FN coop_group coop_this_group(coop_level level, coop_group g)

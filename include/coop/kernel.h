@@ -3,6 +3,7 @@
 #define COOP__KERNEL_H
 
 #include "detail/cluster.h"
+#include "detail/errand.h"
 #include "group.h"
 
 /* COOP_KERNEL(name, shape, (type, name)...) { ... }, with 0 to 24 parameters. Inside, `self` is the calling thread. */
@@ -20,19 +21,19 @@
 #define COOP__NAME_OF(type, name) name
 #define COOP__PARAMETER(ignored, from_end, pair) , COOP__NAMED(COOP__TYPE_OF pair) COOP__NAME_OF pair
 #define COOP__BODY_HEAD(name, ...) \
-    COOP__BODY void coop__body_##name(COOP__UNUSED coop_group self COOP__EACH(COOP__PARAMETER, __VA_ARGS__))
+    COOP__BODY void coop__body__##name(COOP__UNUSED coop_group self COOP__EACH(COOP__PARAMETER, __VA_ARGS__))
 
 #define COOP__KERNEL(name, cooperative, ...)                                                          \
-    typedef COOP__FIRST(__VA_ARGS__) coop__shape_##name;                                              \
+    typedef COOP__FIRST(__VA_ARGS__) coop__shape__##name;                                             \
     COOP__STATIC_ASSERT(COOP__COUNT_REST(__VA_ARGS__) <= 24, "a kernel takes at most 24 parameters"); \
     COOP__BODY_HEAD(name, __VA_ARGS__);                                                               \
-    COOP__DEFINE_ENTRY(name, coop__shape_##name, cooperative, __VA_ARGS__)                            \
+    COOP__DEFINE_ENTRY(name, coop__shape__##name, cooperative, __VA_ARGS__)                           \
     COOP__BODY_HEAD(name, __VA_ARGS__)
 
 /* `...` is the body's arguments after `self`, each with a comma before it. */
-#define COOP__RUN_BODY(name, shape, cooperative, workspace, ...)             \
-    COOP__CONTEXT(shape, cooperative, workspace);                            \
-    coop__body_##name(coop__this_thread(&coop__thread_context) __VA_ARGS__); \
+#define COOP__RUN_BODY(name, shape, cooperative, workspace, ...)              \
+    COOP__CONTEXT(shape, cooperative, workspace);                             \
+    coop__body__##name(coop__this_thread(&coop__thread_context) __VA_ARGS__); \
     coop__await_cluster(&coop__thread_context)
 
 /* The user's own code may use the cluster's barrier too, so the start-up round cannot stay open here. */
@@ -44,48 +45,65 @@
 #define COOP__DECLARE_ONE(name, bytes) COOP__DECLARE_SCRATCH(coop__##name, bytes);
 #define COOP__POINT_AT_ONE(name, bytes) coop__thread_context.name = COOP__SCRATCH(coop__##name);
 #define COOP__AXES(shape, of) \
-    coop__make_axes(COOP__FIELD(shape, of##_0), COOP__FIELD(shape, of##_1), COOP__FIELD(shape, of##_2))
+    (int)COOP__FIELD(shape, of##_0), (int)COOP__FIELD(shape, of##_1), (int)COOP__FIELD(shape, of##_2)
 
-#define COOP__CONTEXT(shape, cooperative, workspace)                                                                  \
-    enum { coop__max_threads = COOP__MAX_THREADS(shape), coop__max_cluster = COOP__MAX_CLUSTER(shape) };              \
-    COOP__STATIC_ASSERT(coop__max_threads <= COOP__MAX_BLOCK_THREADS, "a block has at most 1024 threads");            \
-    COOP__EACH_SCRATCH(COOP__DECLARE_ONE, (coop__max_threads + 31) / 32, coop__max_cluster)                           \
-    coop__context coop__thread_context;                                                                               \
-    COOP__EACH_SCRATCH(COOP__POINT_AT_ONE, 0, 0)                                                                      \
-    coop__enter(&coop__thread_context, COOP__AXES(shape, block), COOP__AXES(shape, grid), COOP__AXES(shape, cluster), \
-                coop__max_threads, COOP__FIELD(shape, whole_warps), cooperative, workspace)
+#define COOP__CONTEXT(shape, cooperative, workspace)                                                               \
+    enum { coop__max_threads = COOP__MAX_THREADS(shape), coop__max_cluster = COOP__MAX_CLUSTER(shape) };           \
+    COOP__STATIC_ASSERT(coop__max_threads <= COOP__MAX_BLOCK_THREADS, "a block has at most 1024 threads");         \
+    COOP__EACH_SCRATCH(COOP__DECLARE_ONE, COOP__WARPS(coop__max_threads), coop__max_cluster)                       \
+    coop__context coop__thread_context;                                                                            \
+    COOP__EACH_SCRATCH(COOP__POINT_AT_ONE, 0, 0)                                                                   \
+    coop__thread_context.courier = (cooperative) || coop__max_cluster > 1 ? coop__run_errand : (coop__courier *)0; \
+    coop__enter_block(&coop__thread_context, COOP__AXES(shape, block), coop__max_threads,                          \
+                      COOP__FIELD(shape, whole_warps));                                                            \
+    coop__enter_grid(&coop__thread_context, COOP__AXES(shape, grid), cooperative, workspace);                      \
+    coop__max_cluster > 1 ? coop__enter_cluster(&coop__thread_context, COOP__AXES(shape, cluster)) : (void)0
 
-COOP__INLINE coop__axes coop__make_axes(coop_index x, coop_index y, coop_index z)
+#define COOP__FIXED_PRODUCT(x, y, z) (((x) | (y) | (z)) < 0 ? COOP_DYNAMIC : (coop_index)(x) * (y) * (z))
+
+COOP__INLINE void coop__enter_block(coop__context *c, int x, int y, int z, coop__u32 max_threads, bool whole_warps)
 {
-    coop__axes axes = {(int)x, (int)y, (int)z};
-    return axes;
-}
-
-COOP__INLINE void coop__enter(coop__context *c, coop__axes block, coop__axes grid, coop__axes cluster,
-                              coop__u32 max_threads, bool whole_warps, bool cooperative, void *workspace)
-{
-    c->block = block;
-    c->grid = grid;
-    c->cluster = cluster;
-    c->max_threads = max_threads;
-    c->fixed_whole_warps = whole_warps || coop__fixed_volume(block) % 32 == 0;
-    c->cooperative = cooperative;
-    c->clustered = COOP__HAS_CLUSTERS && coop__fixed_volume(cluster) != 1;
-    c->workspace = workspace;
-
-    c->threads = (coop__u32)coop__volume(coop__block_dims(c));
-    c->thread = (coop__u32)coop__linear(coop__thread_idx(c), coop__block_dims(c));
+    c->fixed_threads = COOP__FIXED_PRODUCT(x, y, z);
+    c->max_warps = COOP__WARPS(max_threads);
+    c->fixed_whole_warps = whole_warps || c->fixed_threads % 32 == 0;
+    c->block_dims = coop__extents(COOP__BLOCK_DIMS, x, y, z);
+    c->thread_idx = coop__places(COOP__THREAD_IDX, x, y, z);
+    c->threads = (coop__u32)COOP__PRODUCT(c->block_dims);
+    c->thread = (coop__u32)COOP__LINEAR(c->thread_idx, c->block_dims);
     COOP__ASSUME(c->threads <= max_threads);
     COOP__ASSUME(c->thread < max_threads);
+    c->lane = c->thread % 32;
+    c->warp = c->thread / 32;
+    c->warps = COOP__WARPS(c->threads);
     c->whole_warps = c->fixed_whole_warps || c->threads % 32 == 0;
-    c->cluster_blocks = (coop__u32)coop__volume(coop__cluster_dims(c));
-    c->blocks = coop__volume(coop__grid_dims(c));
-    c->block_id = coop__linear(coop__block_idx(c), coop__grid_dims(c));
+    c->slot_phases = c->split_ready = c->split_phases = 0;
+}
 
-    c->slot_phases = c->split_ready = c->split_phases = c->cluster_round = c->grid_round = 0;
-    c->grid_round_known = false;
-    c->cluster_started = !c->clustered;
-    if (c->clustered) coop__start_cluster(c);
+/* Each block is a cluster of its own, unless coop__enter_cluster follows. */
+COOP__INLINE void coop__enter_grid(coop__context *c, int x, int y, int z, bool cooperative, void *workspace)
+{
+    c->fixed_blocks = COOP__FIXED_PRODUCT(x, y, z);
+    c->cooperative = cooperative;
+    c->workspace = workspace;
+    c->grid_dims = coop__extents(COOP__GRID_DIMS, x, y, z);
+    c->block_idx = coop__places(COOP__BLOCK_IDX, x, y, z);
+    c->cluster.count = c->blocks = COOP__PRODUCT(c->grid_dims);
+    c->cluster.id = c->block_id = COOP__LINEAR(c->block_idx, c->grid_dims);
+    c->fixed_cluster = c->cluster_dims.x = c->cluster_dims.y = c->cluster_dims.z = c->cluster.blocks = c->cluster.row =
+        1;
+    c->cluster.rank = c->cluster_round = c->grid_round = 0;
+    c->clustered = c->grid_round_known = false;
+    c->cluster_started = true;
+}
+
+COOP__INLINE void coop__enter_cluster(coop__context *c, int x, int y, int z)
+{
+    c->fixed_cluster = COOP__FIXED_PRODUCT(x, y, z);
+    if (!COOP__HAS_CLUSTERS) return;
+    c->clustered = true;
+    c->cluster_dims = coop__extents(COOP__CLUSTER_DIMS, x, y, z);
+    c->cluster = coop__place_cluster(c->block_idx, c->grid_dims, c->cluster_dims);
+    coop__start_cluster(c);
 }
 
 #endif

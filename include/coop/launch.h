@@ -65,7 +65,7 @@ static coop__module coop__this_module = {coop__images, sizeof coop__images / siz
 #if defined(COOP__IMAGES) || defined(COOP__CHECKED)
 #define COOP__ANNOUNCE(kernel)
 #else
-#define COOP__ANNOUNCE(kernel) COOP__NOTE_CPU_ONLY(coop__announce_##kernel, false)
+#define COOP__ANNOUNCE(kernel) COOP__NOTE_CPU_ONLY(coop__announce__##kernel, false)
 #endif
 #if defined(COOP__CHECKED) && !defined(COOP__LIBRARY)
 COOP__NOTE_CPU_ONLY(coop__announce_checked, true)
@@ -79,10 +79,10 @@ COOP__NOTE_CPU_ONLY(coop__announce_checked, true)
 
 /* coop_launch(kernel, config, arguments...). COOP_KERNEL defines the function that this calls. */
 #define coop_launch(kernel, ...) COOP__LAUNCHER(kernel)(__VA_ARGS__)
-#define COOP__LAUNCHER(kernel) coop__launch_##kernel
+#define COOP__LAUNCHER(kernel) coop__launch__##kernel
 
 /* coop_resident_blocks(kernel, &blocks, config): how many blocks COOP_FIT would launch. */
 #define coop_resident_blocks(kernel, blocks, ...) coop__resident_blocks(&COOP__DESCRIPTOR(kernel), blocks, __VA_ARGS__)
-#define COOP__DESCRIPTOR(kernel) coop__kernel_##kernel
+#define COOP__DESCRIPTOR(kernel) coop__kernel__##kernel
 
 #endif

@@ -46,7 +46,7 @@ COOP_FN void coop__deliver(const coop_group *g, coop__delivery d, coop__u32 pres
     coop_index warp = coop__tally_warps(g->context, &g->members).rank;
     COOP__RULE(!d.from_lane || (d.lane >= 0 && d.lane < 32 && lanes.mask >> d.lane & 1), g->site, COOP__BAD_RANK,
                "lane %lld is not one of the %lld members in the group's warp %lld", d.lane, lanes.count, warp);
-    if (d.from_lane ? lanes.lane == d.lane : (present & lanes.mask & coop__lanes_below(lanes.lane)) == 0)
+    if (d.from_lane ? lanes.lane == d.lane : (present & lanes.mask & COOP__LANES_BELOW(lanes.lane)) == 0)
         coop__copy_aligned((char *)d.slots + (coop__u64)warp * d.bytes, d.value, d.bytes, d.alignment);
 }
 

@@ -15,19 +15,19 @@ COOP__INLINE coop_index coop_axis(coop_dim3 dims, int axis) { return axis == 0 ?
 
 COOP__INLINE coop_dim3 coop__widen(coop__triple axes) { return coop_make_dim3(axes.x, axes.y, axes.z); }
 
-COOP__INLINE coop_dim3 coop_block_dims(coop_group g) { return coop__widen(coop__block_dims(g.context)); }
-COOP__INLINE coop_dim3 coop_grid_dims(coop_group g) { return coop__widen(coop__grid_dims(g.context)); }
-COOP__INLINE coop_dim3 coop_cluster_dims(coop_group g) { return coop__widen(coop__cluster_dims(g.context)); }
-COOP__INLINE coop_dim3 coop_thread_idx(coop_group g) { return coop__widen(coop__thread_idx(g.context)); }
-COOP__INLINE coop_dim3 coop_block_idx(coop_group g) { return coop__widen(coop__block_idx(g.context)); }
+COOP__INLINE coop_dim3 coop_block_dims(coop_group g) { return coop__widen(g.context->block_dims); }
+COOP__INLINE coop_dim3 coop_grid_dims(coop_group g) { return coop__widen(g.context->grid_dims); }
+COOP__INLINE coop_dim3 coop_cluster_dims(coop_group g) { return coop__widen(g.context->cluster_dims); }
+COOP__INLINE coop_dim3 coop_thread_idx(coop_group g) { return coop__widen(g.context->thread_idx); }
+COOP__INLINE coop_dim3 coop_block_idx(coop_group g) { return coop__widen(g.context->block_idx); }
 
 COOP__INLINE coop_index coop_thread_id(coop_group g) { return g.context->thread; }
 COOP__INLINE coop_index coop_block_id(coop_group g) { return g.context->block_id; }
-COOP__INLINE coop_index coop_lane_id(coop_group g) { return coop__lane(g.context); }
-COOP__INLINE coop_index coop_warp_id(coop_group g) { return coop__warp(g.context); }
+COOP__INLINE coop_index coop_lane_id(coop_group g) { return g.context->lane; }
+COOP__INLINE coop_index coop_warp_id(coop_group g) { return g.context->warp; }
 
 COOP__INLINE coop_index coop_threads_per_block(coop_group g) { return g.context->threads; }
-COOP__INLINE coop_index coop_warps_per_block(coop_group g) { return coop__warps_for(g.context->threads); }
+COOP__INLINE coop_index coop_warps_per_block(coop_group g) { return g.context->warps; }
 COOP__INLINE coop_index coop_num_blocks(coop_group g) { return g.context->blocks; }
 COOP__INLINE coop_index coop_threads_in_grid(coop_group g) { return coop_num_blocks(g) * coop_threads_per_block(g); }
 COOP__INLINE coop_index coop_warps_in_grid(coop_group g) { return coop_num_blocks(g) * coop_warps_per_block(g); }

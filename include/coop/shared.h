@@ -52,8 +52,8 @@ COOP__INLINE void *coop__carve(coop_arena *arena, coop__u64 bytes, coop__u64 ali
 
 COOP_FN void *coop__map_block(coop_group g, const void *pointer, coop_index block, coop__site site)
 {
-    COOP__RULE(block >= 0 && block < g.context->cluster_blocks, site, COOP__BAD_RANK,
-               "block %lld does not exist in a cluster of %lld", block, g.context->cluster_blocks, 0);
+    COOP__RULE(block >= 0 && block < g.context->cluster.blocks, site, COOP__BAD_RANK,
+               "block %lld does not exist in a cluster of %lld", block, g.context->cluster.blocks, 0);
     coop__visit(site);
     return g.context->clustered ? coop__cluster_map(pointer, (coop__u32)block) : (void *)pointer;
 }

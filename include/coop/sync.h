@@ -2,8 +2,9 @@
 #ifndef COOP__SYNC_H
 #define COOP__SYNC_H
 
+#include "detail/cluster.h"
+#include "detail/errand.h"
 #include "detail/part.h"
-#include "detail/span.h"
 
 /* Waits for all members, which may call from different statements. For a virtual group, that is the whole parent. */
 #define coop_sync(g) coop__sync(COOP__AT(g, "coop_sync"), false)
@@ -19,40 +20,32 @@ typedef struct {
     coop__u32 state;
 } coop_token;
 
-COOP_FN void coop__sync_blocks(coop__context *c, const coop__team *team, coop__site site, bool aligned)
+COOP_FN void coop__sync_grid(const coop__context *c, bool aligned)
 {
-    coop__span span = coop__span_of(c, team, site);
-    coop__u32 nothing = 0;
-    if (span.in_cluster) coop__await_cluster(c);
-    if (span.is_cluster) {
-        coop__cluster_arrive();
-        coop__cluster_wait();
-        return;
-    }
     coop__block_barrier(aligned); /* the whole block has arrived before one thread says so */
-    if (span.is_grid) {
-        coop__u32 round = c->thread == 0 ? coop__arrive_grid(c) : 1;
+    if (c->thread == 0) {
+        coop__u32 round = coop__arrive_grid(c);
         if (!(round & 1)) coop__await_grid(c, round);
-    } else if (span.rank > 0) {
-        if (c->thread == 0) coop__ask_leader(&span, &nothing, 1, true);
-    } else {
-        COOP__ROLLED
-        for (coop__u32 rank = c->thread ? c->thread : c->threads; rank < span.count; rank += c->threads)
-            coop__collect_block(&span, rank, &nothing, 1, true);
     }
     coop__block_barrier(aligned); /* all threads learn that the other blocks have arrived */
-    if (!span.is_grid && span.rank == 0) coop__answer_all(&span, 0, &nothing, 1, true);
 }
 
 COOP__INLINE void coop__sync_team(coop__context *c, const coop__team *team, coop__site site, bool aligned)
 {
     coop__part part = coop__part_of(c, team, team, false);
-    if (coop__spans_blocks(c, team))
-        coop__sync_blocks(c, team, site, aligned);
-    else if (part.waits)
+    if (team->is_grid) {
+        coop__sync_grid(c, aligned);
+    } else if (team->is_cluster) {
+        coop__await_cluster(c);
+        coop__cluster_arrive();
+        coop__cluster_wait();
+    } else if (part.spans) {
+        coop__send_errand(c, team, site, COOP__NO_FOLD, 0, 0, false, 0);
+    } else if (part.waits) {
         coop__part_barrier(&part, aligned, false);
-    else if (team->reach > COOP_THREAD)
+    } else if (team->reach > COOP_THREAD) {
         coop__sync_lanes(part.lanes.mask);
+    }
 }
 
 COOP__INLINE void coop__sync(coop_group g, bool aligned)
@@ -68,20 +61,19 @@ COOP__INLINE void coop__sync(coop_group g, bool aligned)
  */
 typedef enum { COOP__SPLIT_NOT, COOP__SPLIT_BLOCK, COOP__SPLIT_CLUSTER, COOP__SPLIT_GRID } coop__split_kind;
 
-#define COOP__GRID_BIT 32 /* in split_ready; the bits below are coop__phase_bit's */
+#define COOP__GRID_BIT 32 /* in split_ready; the bits below are COOP__PHASE_BIT's */
 
 COOP_FN coop__split_kind coop__split_kind_of(const coop_group *g, const coop__part *part)
 {
-    if (coop__spans_blocks(g->context, &g->waiters)) {
-        coop__span span = coop__span_of(g->context, &g->waiters, g->site);
-        return span.is_cluster ? COOP__SPLIT_CLUSTER : span.is_grid ? COOP__SPLIT_GRID : COOP__SPLIT_NOT;
-    }
+    if (g->waiters.is_cluster) return COOP__SPLIT_CLUSTER;
+    if (g->waiters.is_grid) return COOP__SPLIT_GRID;
+    if (part->spans) return COOP__SPLIT_NOT;
     return COOP__HAS_MBARRIER && (part->has_block_barrier || part->run) ? COOP__SPLIT_BLOCK : COOP__SPLIT_NOT;
 }
 
 COOP_FN coop__u64 *coop__split_barrier(const coop__part *part)
 {
-    return (coop__u64 *)coop__scratch_address(part->context->split_barriers) + coop__barrier_id(part);
+    return (coop__u64 *)coop__scratch_address(part->context->split_barriers) + part->barrier;
 }
 
 COOP_FN coop_token coop__arrive_at_grid(coop__context *c)
@@ -110,7 +102,7 @@ COOP_FN coop_token coop__arrive(coop_group g)
     } else if (kind == COOP__SPLIT_GRID && c->split_ready & COOP__GRID_BIT) {
         token = coop__arrive_at_grid(c);
         coop__mark_arrival();
-    } else if (kind == COOP__SPLIT_BLOCK && c->split_ready & coop__phase_bit(&part)) {
+    } else if (kind == COOP__SPLIT_BLOCK && c->split_ready & COOP__PHASE_BIT(&part)) {
         coop__mbarrier_arrive(coop__split_barrier(&part));
     } else {
         coop__mark_arrival();
@@ -123,7 +115,7 @@ COOP_FN void coop__wait(coop_group g, coop_token token)
     coop__context *c = g.context;
     coop__part part = coop__part_of(c, &g.waiters, &g.waiters, false);
     coop__split_kind kind = coop__split_kind_of(&g, &part);
-    coop__u32 bit = kind == COOP__SPLIT_GRID ? COOP__GRID_BIT : kind == COOP__SPLIT_BLOCK ? coop__phase_bit(&part) : 0;
+    coop__u32 bit = kind == COOP__SPLIT_GRID ? COOP__GRID_BIT : kind == COOP__SPLIT_BLOCK ? COOP__PHASE_BIT(&part) : 0;
     coop__visit(g.site);
     if (kind == COOP__SPLIT_CLUSTER) {
         coop__cluster_wait();

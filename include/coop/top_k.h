@@ -37,7 +37,7 @@ COOP_FN coop__candidate coop__best_candidate(const coop__part *part, coop__scala
             best = own.merit == merit ? own.inverted_index : 0;
         }
         coop__set_number(COOP__U64, words, best);
-        coop__part_reduce(part, coop__fold_of_numbers(COOP__U64, COOP_MAX, 1), words);
+        coop__part_reduce(part, COOP__NUMBERS(COOP__U64, COOP_MAX, 1), 0, words);
         best = coop__get_number(COOP__U64, words);
     }
     coop__candidate winner = {is_wide ? merit : best >> 32, (coop__u32)best};
@@ -64,20 +64,20 @@ COOP_FN void coop__top_k(coop_group g, const void *keys, coop__scalar key, coop_
 
     coop__stripes s = {keys, key, (coop__u32)n, (coop__u32)g.members.rank, (coop__u32)g.members.count};
     coop__candidate own = coop__best_of_own_stripe(&s);
-    coop__u32 bytes = coop__bytes_of(key), places = (coop__u32)k;
+    coop__u32 bytes = COOP__BYTES_IN(key), places = (coop__u32)k;
 
     /* Thread r notes the winner of each place r, r + count and so on, and all store theirs at once. */
     COOP__ROLLED
     for (coop__u32 first = 0; first < places; first += s.count) {
         coop__u32 own_place = first + s.rank, index = 0;
         COOP__ROLLED
-        for (coop__u32 place = first; place < coop__min(first + s.count, places); place++) {
+        for (coop__u32 place = first; place < COOP__MIN(first + s.count, places); place++) {
             coop__candidate winner = coop__best_candidate(&part, key, own);
             if (place == own_place) index = ~winner.inverted_index;
             if (place + 1 < places) coop__replace_winner(&part, &s, winner, &own);
         }
         if (own_place < places) top_indices[own_place] = (int)index;
-        if (own_place < coop__min(places, s.n))
+        if (own_place < COOP__MIN(places, s.n))
             coop__set_element(top_keys, own_place, bytes, coop__element(keys, index, bytes));
     }
     coop__sync_members(&members); /* the result is stored, and the keys are read, before any member goes on */

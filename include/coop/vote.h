@@ -34,7 +34,7 @@ COOP_FN coop__u32 coop__by_rank(const coop__lanes *lanes, coop__u32 chosen)
     if (!lanes->scattered) return chosen >> lanes->first;
     coop__u32 ranks = 0;
     for (; chosen; chosen &= chosen - 1)
-        ranks |= 1U << coop__popc(lanes->mask & coop__lanes_below(coop__lowest_bit(chosen)));
+        ranks |= 1U << coop__popc(lanes->mask & COOP__LANES_BELOW(coop__lowest_bit(chosen)));
     return ranks;
 }
 
@@ -47,7 +47,7 @@ COOP_FN coop__u32 coop__ballot_ranks(coop_group g, bool predicate)
 COOP_FN coop__u32 coop__match_ranks(coop_group g, const void *x, coop__scalar scalar)
 {
     coop__lanes lanes = coop__warp_call(&g);
-    coop__u32 same = coop__match(coop__is_full(&lanes) ? COOP__ALL_LANES : lanes.mask, coop__read_number(scalar, x));
+    coop__u32 same = coop__match(COOP__MASK(&lanes), coop__read_number(scalar, x));
     return coop__by_rank(&lanes, same & lanes.mask);
 }
 

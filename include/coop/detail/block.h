@@ -2,6 +2,7 @@
 #ifndef COOP__DETAIL_BLOCK_H
 #define COOP__DETAIL_BLOCK_H
 
+#include "../vector.h"
 #include "part.h"
 #include "warp.h"
 
@@ -10,86 +11,81 @@
 /* From this many threads, raking beats shuffling in every warp: block_sum_throughput, warps4_sum_f32. */
 #define COOP__RAKE_THREADS 128
 
-COOP__INLINE bool coop__folds_serially(const coop__part *part, coop__fold fold)
-{
-    return !part->whole_warps || (part->fixed && part->pieces * fold.words <= COOP__SERIAL_WORDS);
-}
-
 /* For whole warps: each warp folds the first `count` slots, one to a lane. */
-COOP_FN void coop__reduce_slots(const coop__part *part, coop__fold fold, coop__slots slots, coop__u32 count,
-                                coop__u32 *x)
+COOP_FN void coop__reduce_slots(const coop__part *part, coop__fold fold, coop__combiner *user, coop__slots slots,
+                                coop__u32 count, coop__u32 *x)
 {
     coop__lanes lanes = part->lanes;
-    if (coop__has_redux(fold)) {
+    if (COOP__REDUX_SERVES(fold)) {
         coop__set_neutral(fold, x);
-        if (lanes.lane < count) coop__copy_words(x, coop__slot(slots, lanes.lane), fold.words);
-    } else {
-        /* Spare lanes double for other lanes, so that they end with the result too. */
-        lanes.count = count;
-        lanes.with_warp = true;
-        lanes.tile = coop__is_power_of_two(count);
-        lanes.rank = lanes.tile ? lanes.lane & (count - 1) : coop__min(lanes.lane, count - 1);
-        coop__copy_words(x, coop__slot(slots, lanes.rank), fold.words);
+        if (lanes.lane < count) coop__copy_words(x, COOP__SLOT(slots, lanes.lane), COOP__WORDS(fold));
+        coop__redux_words(COOP__ALL_LANES, fold, x);
+        return;
     }
-    coop__lanes_reduce(&lanes, fold, x);
+    /* Spare lanes double for other lanes, so that they end with the result too. */
+    lanes.count = count;
+    lanes.with_warp = true;
+    lanes.tile = COOP__IS_POWER_OF_TWO(count);
+    lanes.rank = lanes.tile ? lanes.lane & (count - 1) : COOP__MIN(lanes.lane, count - 1);
+    coop__copy_words(x, COOP__SLOT(slots, lanes.rank), COOP__WORDS(fold));
+    coop__lanes_reduce(&lanes, fold, user, x);
 }
 
-COOP_FN coop__u32 coop__fold_four(coop__fold fold, const coop__u32 *four)
+COOP_FN coop__u32 coop__operate_words(coop__fold fold, coop__u32 a, coop__u32 b)
 {
-    coop__u64 lower = coop__operate(fold.type, fold.op, four[0], four[1]),
-              upper = coop__operate(fold.type, fold.op, four[2], four[3]);
-    return (coop__u32)coop__operate(fold.type, fold.op, (coop__u32)lower, (coop__u32)upper);
+    return (coop__u32)coop__operate(COOP__TYPE(fold), COOP__OP(fold), a, b);
+}
+
+COOP_FN coop__u32 coop__fold_four(coop__fold fold, const coop__u32 *aligned)
+{
+    coop_vector four = coop_load_vector(aligned);
+    return coop__operate_words(fold, coop__operate_words(fold, four.u32[0], four.u32[1]),
+                               coop__operate_words(fold, four.u32[2], four.u32[3]));
 }
 
 /*
  * Shuffles and shared memory have one pipeline, and five shuffles in every warp keep it busier than one store does. So
  * where redux cannot help, all threads store their word, and the first warp alone folds them down to four.
  */
-COOP__INLINE bool coop__rakes(const coop__part *part, coop__fold fold)
-{
-    return fold.words == 1 && !fold.user && !coop__has_redux(fold) && part->is_alone && part->whole_warps
-           && coop__is_buffered(part, 4) && part->count >= COOP__RAKE_THREADS;
-}
-
 COOP_FN coop__u32 coop__rake(const coop__part *part, coop__fold fold, coop__u32 x)
 {
     coop__context *c = part->context;
-    coop__u32 *all = (coop__u32 *)coop__scratch_address(c->thread_slots), lane = part->lanes.lane, four[4];
-    coop__u32 *results = coop__open_slots(part, 4).first;
+    coop__u32 *all = (coop__u32 *)coop__scratch_address(c->thread_slots), *results = coop__take_turn(part, 4),
+              lane = c->lane;
     all[c->thread] = x;
     coop__part_barrier(part, true, false); /* all words are stored before the first warp reads them */
     if (part->rank < 32) {
         const coop__u32 *column = all + (c->thread + 3 * lane);
+        x = coop__fold_four(fold, column);
         COOP_UNROLL
-        for (coop__u32 row = 0; row < COOP__MAX_BLOCK_THREADS; row += 128) {
-            if (row >= c->max_threads || (row > 0 && row + 4 * lane >= part->count)) break;
-            coop__copy_aligned(four, column + row, 16, 16);
-            x = row == 0 ? coop__fold_four(fold, four)
-                         : (coop__u32)coop__operate(fold.type, fold.op, x, coop__fold_four(fold, four));
-        }
-        for (coop__u32 distance = 1; distance < 8; distance *= 2)
-            x = (coop__u32)coop__operate(fold.type, fold.op, x, coop__shuffle_xor(x, lane, distance));
+        for (coop__u32 row = 128; row < COOP__MAX_BLOCK_THREADS; row += 128)
+            if (row < 32 * c->max_warps && row + 4 * lane < part->count)
+                x = coop__operate_words(fold, x, coop__fold_four(fold, column + row));
+        COOP_UNROLL
+        for (coop__u32 step = 0; step < 3; step++)
+            x = coop__operate_words(fold, x, coop__shuffle_xor(x, lane, 1U << step));
         if (lane % 8 == 0) results[lane / 8] = x;
     }
     coop__part_barrier(part, true, true); /* the four results are written, and the words may be reused */
-    coop__copy_aligned(four, results, 16, 16);
-    return coop__fold_four(fold, four);
+    return coop__fold_four(fold, results);
 }
 
-COOP_FN void coop__part_reduce(const coop__part *part, coop__fold fold, coop__u32 *x)
+COOP_FN void coop__part_reduce(const coop__part *part, coop__fold fold, coop__combiner *user, coop__u32 *x)
 {
-    if (coop__rakes(part, fold)) {
+    coop__u32 words = COOP__WORDS(fold);
+    if (words == 1 && !COOP__IS_STRUCT(fold) && !COOP__REDUX_SERVES(fold) && part->is_alone && part->whole_warps
+        && COOP__IS_BUFFERED(part, 1) && part->count >= COOP__RAKE_THREADS) {
         x[0] = coop__rake(part, fold, x[0]);
         return;
     }
-    coop__lanes_reduce(&part->lanes, fold, x);
+    coop__lanes_reduce(&part->lanes, fold, user, x);
     if (!part->waits) return;
-    coop__slots slots = coop__exchange(part, x, fold.words, part->lanes.rank == 0);
-    if (!coop__folds_serially(part, fold))
-        coop__reduce_slots(part, fold, slots, part->pieces, x);
-    else if (coop__has_slot(part))
-        coop__fold_slots(fold, slots, part->pieces, 0, 0, x);
-    coop__close_slots(part, fold.words);
+    coop__slots slots = coop__exchange(part, x, words, part->lanes.rank == 0);
+    if (part->whole_warps && (!part->fixed || part->pieces * words > COOP__SERIAL_WORDS))
+        coop__reduce_slots(part, fold, user, slots, part->pieces, x);
+    else if (COOP__HAS_SLOT(part))
+        coop__fold_slots(fold, user, slots, part->pieces, x, false, 0, 0);
+    coop__close_slots(part, words);
 }
 
 /* The thread of rank `from` gives its words to all. */
@@ -97,45 +93,41 @@ COOP_FN void coop__part_broadcast(const coop__part *part, coop__u32 *x, coop__u3
 {
     if (part->waits) {
         coop__slots slots = coop__exchange(part, x, words, part->rank == from);
-        if (coop__has_slot(part)) coop__copy_words(x, coop__slot(slots, (part->lead + from) / 32), words);
+        coop__u32 piece = (part->lead + from) / 32;
+        if (COOP__HAS_SLOT(part)) coop__copy_words(x, COOP__SLOT(slots, piece), words);
         coop__close_slots(part, words);
     }
-    if (!part->waits || !coop__has_slot(part)) coop__lanes_move(&part->lanes, x, words, from);
+    if (!part->waits || !COOP__HAS_SLOT(part)) coop__lanes_move(&part->lanes, x, words, from);
 }
 
 /* Puts the fold of all that comes earlier, `prefix`, before a scan. An exclusive scan has no value at its `first`. */
-COOP_FN void coop__extend_scan(coop__fold fold, const coop__u32 *prefix, coop__u32 *x, bool first)
+COOP_FN void coop__extend_scan(coop__fold fold, coop__combiner *user, const coop__u32 *prefix, coop__u32 *x, bool first)
 {
     if (first)
-        coop__copy_words(x, prefix, fold.words);
+        coop__copy_words(x, prefix, COOP__WORDS(fold));
     else
-        coop__prepend(fold, prefix, x);
+        coop__prepend(fold, user, prefix, x);
 }
 
-/* x becomes its scan, which at rank 0 of an exclusive one means nothing. `total` gets the fold of all, if it is given.
- */
-COOP_FN void coop__part_scan(const coop__part *part, coop__fold fold, coop__u32 *x, bool exclusive, coop__u32 *total)
+/* x becomes its scan, which at rank 0 of an exclusive one means nothing. `total` gets the fold of all if `totals`. */
+COOP_FN void coop__part_scan(const coop__part *part, coop__fold fold, coop__combiner *user, coop__u32 *x,
+                             bool exclusive, coop__u32 *total, bool totals)
 {
     const coop__lanes *lanes = &part->lanes;
-    coop__u32 sum[COOP__MAX_WORDS], prefix[COOP__MAX_WORDS];
-    coop__copy_words(sum, x, fold.words);
-    coop__lanes_scan(lanes, fold, sum, exclusive ? x : 0);
-    if (!exclusive) coop__copy_words(x, sum, fold.words);
-
+    coop__u32 prefix[COOP__MAX_WORDS], words = COOP__WORDS(fold);
+    coop__lanes_scan(lanes, fold, user, x, exclusive, total);
     if (part->waits) {
-        coop__slots slots = coop__exchange(part, sum, fold.words, lanes->rank == lanes->count - 1);
-        if (coop__has_redux(fold) && part->whole_warps) {
-            coop__reduce_slots(part, fold, slots, part->piece, prefix);
-            if (total) coop__reduce_slots(part, fold, slots, part->pieces, sum);
-        } else if (coop__has_slot(part)) {
-            coop__fold_slots(fold, slots, part->pieces, part->piece, prefix, sum);
+        coop__slots slots = coop__exchange(part, total, words, lanes->rank == lanes->count - 1);
+        if (COOP__REDUX_SERVES(fold) && part->whole_warps) {
+            coop__reduce_slots(part, fold, user, slots, part->piece, prefix);
+            if (totals) coop__reduce_slots(part, fold, user, slots, part->pieces, total);
+        } else if (COOP__HAS_SLOT(part)) {
+            coop__fold_slots(fold, user, slots, part->pieces, total, true, part->piece, prefix);
         }
-        coop__close_slots(part, fold.words);
-        if (part->piece > 0) coop__extend_scan(fold, prefix, x, exclusive && lanes->rank == 0);
+        coop__close_slots(part, words);
+        if (part->piece > 0) coop__extend_scan(fold, user, prefix, x, exclusive && lanes->rank == 0);
     }
-    if (!total) return;
-    if (!part->waits || !coop__has_slot(part)) coop__lanes_move(lanes, sum, fold.words, lanes->count - 1);
-    coop__copy_words(total, sum, fold.words);
+    if (totals && (!part->waits || !COOP__HAS_SLOT(part))) coop__lanes_move(lanes, total, words, lanes->count - 1);
 }
 
 #endif

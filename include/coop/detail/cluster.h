@@ -3,7 +3,6 @@
 #define COOP__DETAIL_CLUSTER_H
 
 #include "fold.h"
-#include "place.h"
 
 /*
  * No block may touch another's shared memory before that has started. So every thread arrives at the cluster's barrier
@@ -17,6 +16,7 @@ COOP_FN void coop__start_cluster(coop__context *c)
         coop__mbarrier_init(barriers + 1, 1);
     }
     coop__cluster_arrive_relaxed();
+    c->cluster_started = false;
 }
 
 COOP__INLINE void coop__await_cluster(coop__context *c)
@@ -32,15 +32,16 @@ COOP__INLINE void coop__await_cluster(coop__context *c)
  */
 COOP_FN coop__slots coop__gather_cluster(coop__context *c, const coop__u32 *x, coop__u32 words)
 {
-    coop__u32 half = c->cluster_round & 1, blocks = c->cluster_blocks;
+    coop__u32 half = c->cluster_round & 1, blocks = c->cluster.blocks;
     coop__u64 *barrier = (coop__u64 *)coop__scratch_address(c->cluster_barriers) + half;
     coop__u32 *base =
         (coop__u32 *)coop__scratch_address(c->cluster_slots) + (coop__u32)(half * blocks * COOP__MAX_WORDS);
-    coop__slots slots = {base, base, words};
+    coop__slots slots = {base, words, 0};
     coop__await_cluster(c);
+    COOP__ROLLED
     for (coop__u32 peer = c->thread; peer < blocks; peer += c->threads)
         for (coop__u32 i = 0; i < words; i++)
-            coop__push(base + (coop__u32)(coop__rank_in_cluster(c) * words + i), x[i], barrier, peer);
+            coop__push(base + (coop__u32)(c->cluster.rank * words + i), x[i], barrier, peer);
     if (c->thread == 0) coop__mbarrier_expect(barrier, 4 * words * blocks);
     coop__mbarrier_wait(barrier, c->cluster_round >> 1 & 1, COOP_CLUSTER); /* all values have landed */
     c->cluster_round++;

@@ -3,7 +3,7 @@
 #define COOP__DETAIL_CONTEXT_H
 
 #include "../shape.h"
-#include "../target/target.h"
+#include "place.h"
 
 #define COOP__MAX_WORDS 16   /* in a value that a collective moves at once */
 #define COOP__SLOT_WORDS 4   /* in a value that needs one barrier only */
@@ -28,25 +28,26 @@
 
 #define COOP__SCRATCH_MEMBER(name, bytes) coop__scratch name;
 
-/* Axes of a shape: constants or COOP_DYNAMIC. */
-typedef struct {
-    int x, y, z;
-} coop__axes;
+struct coop__errand;
+typedef void coop__courier(struct coop__errand *errand);
 
 /* One for each thread. Once everything is inlined, the constants fold and the rest lives in registers. */
 typedef struct {
-    coop__axes block, grid, cluster;
-    coop__u32 max_threads;
-    bool fixed_whole_warps; /* by the shape */
+    coop_index fixed_threads, fixed_cluster, fixed_blocks; /* the shape's products, or COOP_DYNAMIC */
+    coop__u32 max_warps;
+    bool fixed_whole_warps;
     bool cooperative;
     bool clustered; /* a cluster may have several blocks */
     void *workspace;
+    /* coop__run_errand, or null where no group can wait across blocks, which spares the compiler that code. */
+    coop__courier *courier;
     COOP__EACH_SCRATCH(COOP__SCRATCH_MEMBER, 0, 0)
 
-    coop__u32 thread, threads; /* the caller's linear id, and how many the block has */
+    coop__triple block_dims, grid_dims, cluster_dims, thread_idx, block_idx;
+    coop__u32 thread, threads, lane, warp, warps; /* within the block */
     bool whole_warps;
-    coop__u32 cluster_blocks;
     coop_index block_id, blocks;
+    coop__cluster_place cluster;
 
     coop__u32 slot_phases;  /* which half of its slots each hardware barrier uses next */
     coop__u32 split_ready;  /* which split barriers have been set up */

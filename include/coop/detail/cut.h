@@ -35,12 +35,10 @@ COOP_FN coop__cut coop__start_cut(coop_level unit, coop_group parent, bool is_vi
     const coop__context *c = parent.context;
     COOP__RULE(unit <= parent.unit, parent.site, COOP__BAD_MAPPING,
                "the unit is coarser than the one that the parent is made of", 0, 0, 0);
-    coop__tally units = coop__tally_units(unit, parent);
+    coop__tally units = coop__tally_units(unit, &parent);
     coop__team *team = &parent.members;
     /* Seen from its own block, a subgroup of several blocks may start that many units earlier. */
-    coop__u32 per_block = team->reach <= COOP_BLOCK ? 0
-                          : unit == COOP_THREAD     ? c->threads
-                                                    : 32 * coop__warps_for(c->threads);
+    coop__u32 per_block = team->reach <= COOP_BLOCK ? 0 : unit == COOP_THREAD ? c->threads : 32 * c->warps;
     coop__cut cut = {parent,
                      unit,
                      is_virtual,
@@ -58,7 +56,7 @@ COOP_FN coop__cut coop__start_cut(coop_level unit, coop_group parent, bool is_vi
                      0,
                      true,
                      true,
-                     parent.fixed_units >= 0 && coop__fixed_volume(c->block) >= 0,
+                     parent.fixed_units >= 0 && c->fixed_threads >= 0,
                      coop__static_count(unit, parent),
                      1};
     return cut;
@@ -80,14 +78,14 @@ typedef struct {
     coop_index index, start, size; /* of the run that holds the rank asked about; size is 0 if none does */
 } coop__runs;
 
-COOP_FN coop__runs coop__listed_runs(const coop__cut *cut, coop_mapping mapping, coop_index rank)
+COOP_FN coop__runs coop__listed_runs(const coop__cut *cut, const coop_mapping *mapping, coop_index rank)
 {
-    coop__sizes listed = mapping.listed; /* indexed apart from the mapping, whose other fields can then fold at once */
+    coop__sizes listed = mapping->listed; /* indexed apart from the mapping, whose other fields can then fold at once */
     coop__runs runs = {0, 0, 0, 0, true, 0, 0, 0};
-    COOP__RULE(mapping.n > 0, cut->parent.site, COOP__BAD_MAPPING, "group_as needs at least one size, and has %lld",
-               mapping.n, 0, 0);
-    for (int i = 0; i < mapping.n; i++) {
-        int size = mapping.array ? mapping.array[i] : listed.at[i];
+    COOP__RULE(mapping->n > 0, cut->parent.site, COOP__BAD_MAPPING, "group_as needs at least one size, and has %lld",
+               mapping->n, 0, 0);
+    for (int i = 0; i < mapping->n; i++) {
+        int size = mapping->array ? mapping->array[i] : listed.at[i];
         COOP__RULE(size > 0, cut->parent.site, COOP__BAD_MAPPING,
                    "size %lld of group_as is %lld; a run holds at least one unit", i, size, 0);
         if (rank >= runs.total && rank < runs.total + size) {
@@ -104,21 +102,21 @@ COOP_FN coop__runs coop__listed_runs(const coop__cut *cut, coop_mapping mapping,
     return runs;
 }
 
-COOP_FN coop__runs coop__runs_of(const coop__cut *cut, coop_mapping mapping)
+COOP_FN coop__runs coop__runs_of(const coop__cut *cut, const coop_mapping *mapping)
 {
-    if (mapping.kind == COOP__GROUP_AS) return coop__listed_runs(cut, mapping, cut->rank);
-    coop__runs runs = {mapping.n, mapping.n, 0, (coop__u32)mapping.n, true, 0, 0, mapping.n};
-    if (mapping.kind == COOP__TAKE) {
-        COOP__RULE(mapping.n >= 0, cut->parent.site, COOP__BAD_MAPPING,
-                   "take(%lld) asks for a negative number of units", mapping.n, 0, 0);
+    if (mapping->kind == COOP__GROUP_AS) return coop__listed_runs(cut, mapping, cut->rank);
+    coop__runs runs = {mapping->n, mapping->n, 0, (coop__u32)mapping->n, true, 0, 0, mapping->n};
+    if (mapping->kind == COOP__TAKE) {
+        COOP__RULE(mapping->n >= 0, cut->parent.site, COOP__BAD_MAPPING,
+                   "take(%lld) asks for a negative number of units", mapping->n, 0, 0);
         return runs;
     }
-    COOP__RULE(mapping.n > 0, cut->parent.site, COOP__BAD_MAPPING, "group_by(%lld): a run holds at least one unit",
-               mapping.n, 0, 0);
-    runs.steps = (coop__u32)mapping.n;
+    COOP__RULE(mapping->n > 0, cut->parent.site, COOP__BAD_MAPPING, "group_by(%lld): a run holds at least one unit",
+               mapping->n, 0, 0);
+    runs.steps = (coop__u32)mapping->n;
     runs.index =
-        mapping.n >> 32 && cut->parent.fixed_reach <= COOP_CLUSTER ? 0 : coop__divide(cut, cut->rank, mapping.n);
-    runs.start = runs.index * mapping.n;
+        mapping->n >> 32 && cut->parent.fixed_reach <= COOP_CLUSTER ? 0 : coop__divide(cut, cut->rank, mapping->n);
+    runs.start = runs.index * mapping->n;
     return runs;
 }
 
@@ -126,7 +124,7 @@ COOP_FN coop__runs coop__runs_of(const coop__cut *cut, coop_mapping mapping)
 COOP_FN coop_index coop__yield(const coop__cut *cut, const coop_mapping *mapping, const coop__runs *runs,
                                coop_index size)
 {
-    coop__site site = cut->parent.site;
+    COOP__UNUSED coop__site site = cut->parent.site;
     coop_index groups = 1, used = runs->total;
     if (mapping->kind == COOP__GROUP_BY) {
         groups = size < mapping->n ? 0 : coop__divide(cut, size, mapping->n);
@@ -220,23 +218,23 @@ COOP_FN void coop__learn(coop__cut *cut, const coop_mapping *mapping, const coop
     cut->fixed_size = mapping->fixed && runs->even ? runs->longest : COOP_DYNAMIC;
 }
 
-COOP_FN void coop__cut_runs(coop__cut *cut, coop_mapping mapping)
+COOP_FN void coop__cut_runs(coop__cut *cut, const coop_mapping *mapping)
 {
     coop__runs runs = coop__runs_of(cut, mapping);
-    coop_index own = cut->is_member ? coop__yield(cut, &mapping, &runs, cut->size) : 0;
-    bool is_fixed = cut->fixed_groups >= 0 && mapping.fixed && mapping.kind == COOP__GROUP_BY && cut->pattern.fixed
+    coop_index own = cut->is_member ? coop__yield(cut, mapping, &runs, cut->size) : 0;
+    bool is_fixed = cut->fixed_groups >= 0 && mapping->fixed && mapping->kind == COOP__GROUP_BY && cut->pattern.fixed
                     && !cut->partitioned;
     coop__tally groups;
     if (!cut->partitioned)
-        groups = coop__yield_of_pattern(cut, &mapping, &runs);
-    else if (mapping.kind != COOP__GROUP_BY)
-        groups = coop__tally_of(cut->groups * (mapping.kind == COOP__TAKE ? 1 : mapping.n), cut->group * own);
+        groups = coop__yield_of_pattern(cut, mapping, &runs);
+    else if (mapping->kind != COOP__GROUP_BY)
+        groups = coop__tally_of(cut->groups * (mapping->kind == COOP__TAKE ? 1 : mapping->n), cut->group * own);
     else
         groups = coop__yield_of_lanes(coop__parent_lanes(cut), cut->is_member && cut->rank == 0, (coop__u32)cut->group,
                                       (coop__u32)own);
 
     /* An exhaustive mapping keeps everybody, which a compiler could not tell from the ranks. */
-    bool keeps_all = cut->is_virtual || (mapping.exhaustive && mapping.kind != COOP__TAKE);
+    bool keeps_all = cut->is_virtual || (mapping->exhaustive && mapping->kind != COOP__TAKE);
     cut->is_member = cut->is_member && (keeps_all || (runs.index < own && cut->rank - runs.start < runs.size));
     if (cut->partitioned || cut->parent.members.scattered)
         cut->lanes = coop__run_of_lanes(cut->lanes, (coop__u32)runs.start, (coop__u32)runs.size);
@@ -244,23 +242,23 @@ COOP_FN void coop__cut_runs(coop__cut *cut, coop_mapping mapping)
     cut->group = groups.rank + runs.index;
     cut->size = runs.even ? runs.longest : runs.size;
     cut->rank -= runs.start;
-    cut->pattern = mapping;
-    coop__learn(cut, &mapping, &runs);
+    cut->pattern = *mapping;
+    coop__learn(cut, mapping, &runs);
     if (is_fixed) cut->fixed_groups = cut->groups;
 }
 
-COOP_FN void coop__partition(coop__cut *cut, coop_mapping mapping)
+COOP_FN void coop__partition(coop__cut *cut, coop__mapping_kind kind, coop_index label)
 {
     const coop__context *c = cut->parent.context;
-    coop__site site = cut->parent.site;
+    COOP__UNUSED coop__site site = cut->parent.site;
     COOP__RULE(cut->unit == COOP_THREAD, site, COOP__BAD_MAPPING,
                "a partition divides threads, so its unit must be COOP_THREAD", 0, 0, 0);
     COOP__RULE(coop__within_warp(c, &cut->parent.members), site, COOP__BAD_GROUP,
                "a partition needs a parent within one warp, and these %lld threads are not", cut->parent.members.count,
                0, 0);
-    coop__announce(c, &cut->parent.members, site, true, mapping.kind);
+    coop__announce(c, &cut->parent.members, site, true, kind);
 
-    coop__u32 parent = coop__parent_lanes(cut), lane = coop__lane(c), peers = parent;
+    coop__u32 parent = coop__parent_lanes(cut), lane = c->lane, peers = parent;
     if (!cut->is_member)
         peers = 1U << lane;
     else if (cut->partitioned || cut->parent.members.scattered)
@@ -268,36 +266,36 @@ COOP_FN void coop__partition(coop__cut *cut, coop_mapping mapping)
     else if (!cut->whole)
         peers = COOP__ALL_LANES >> (32 - cut->size) << (lane - cut->rank);
 
-    if (mapping.kind == COOP__BINARY) {
-        coop__u32 holds = coop__ballot(parent, mapping.n != 0);
-        cut->lanes = peers & (mapping.n ? holds : ~holds);
-        cut->group += mapping.n ? cut->groups : 0;
+    if (kind == COOP__BINARY) {
+        coop__u32 holds = coop__ballot(parent, label != 0);
+        cut->lanes = peers & (label ? holds : ~holds);
+        cut->group += label ? cut->groups : 0;
         cut->groups *= 2;
         cut->fixed_groups = coop__fixed_product(cut->fixed_groups, 2);
     } else {
-        cut->lanes = peers & coop__match(parent, (coop__u64)mapping.n);
+        cut->lanes = peers & coop__match(parent, (coop__u64)label);
         coop__u32 lowest = coop__lowest_bit(cut->lanes), firsts = peers & coop__ballot(parent, lowest == lane);
         coop__tally groups = coop__tally_of(coop__popc(firsts), 0);
         if (!cut->whole)
             groups = coop__yield_of_lanes(parent, cut->is_member && cut->rank == 0, (coop__u32)cut->group,
                                           coop__popc(firsts));
         cut->groups = groups.count;
-        cut->group = groups.rank + coop__popc(firsts & coop__lanes_below(lowest));
+        cut->group = groups.rank + coop__popc(firsts & COOP__LANES_BELOW(lowest));
         cut->fixed_groups = COOP_DYNAMIC;
     }
     cut->size = coop__popc(cut->lanes);
-    cut->rank = coop__popc(cut->lanes & coop__lanes_below(lane));
+    cut->rank = coop__popc(cut->lanes & COOP__LANES_BELOW(lane));
     cut->partitioned = true;
     cut->even = cut->whole = cut->steady = false;
     cut->fixed_size = COOP_DYNAMIC;
 }
 
-COOP_FN coop__cut coop__apply(coop__cut cut, coop_mapping mapping)
+COOP_FN coop__cut *coop__apply(coop__cut *cut, coop_mapping mapping)
 {
     if (mapping.kind >= COOP__BINARY)
-        coop__partition(&cut, mapping);
+        coop__partition(cut, mapping.kind, mapping.n);
     else if (mapping.kind != COOP__IDENTITY)
-        coop__cut_runs(&cut, mapping);
+        coop__cut_runs(cut, &mapping);
     return cut;
 }
 

@@ -6,68 +6,66 @@
 
 typedef void coop__combiner(void *left, const void *right);
 
-/* Either one or more numbers, each of one or two words, or a user's struct. */
-typedef struct {
-    coop__u32 words;
-    coop__type type;
-    coop_op op;
-    coop__combiner *user;
-} coop__fold;
+/*
+ * What is folded, and how: one or more numbers of a type, with an operator; or a user's struct, whose function is then
+ * passed alongside as `user`. It is one integer, read by macros, because a compiler drops the paths that a constant
+ * argument rules out while it inlines, and a field of a struct only after it has inlined them all.
+ */
+typedef coop__u32 coop__fold;
 
-COOP__INLINE coop__u32 coop__type_words(coop__type type) { return type >= COOP__I64 ? 2 : 1; }
-COOP__INLINE bool coop__is_float(coop__type type) { return type == COOP__F32 || type == COOP__F64; }
-COOP__INLINE bool coop__is_signed(coop__type type) { return type == COOP__I32 || type == COOP__I64; }
+#define COOP__TYPE_WORDS(type) ((type) >= COOP__I64 ? 2U : 1U)
+#define COOP__IS_FLOAT(type) ((type) == COOP__F32 || (type) == COOP__F64)
+#define COOP__IS_SIGNED(type) ((type) == COOP__I32 || (type) == COOP__I64)
 
-COOP__INLINE coop__fold coop__fold_of_numbers(coop__type type, coop_op op, coop__u32 count)
-{
-    coop__fold fold = {count * coop__type_words(type), type, op, 0};
-    return fold;
-}
+#define COOP__NUMBERS(type, op, count) \
+    ((count) * COOP__TYPE_WORDS(type) | (coop__u32)(type) << 5 | ((coop__u32)(op) & 7) << 8)
+#define COOP__STRUCT(bytes) (((bytes) + 3) / 4 | (coop__u32)COOP__U32 << 5 | 1U << 11)
+#define COOP__WORDS(fold) ((fold) & 31)
+#define COOP__TYPE(fold) ((coop__type)((fold) >> 5 & 7))
+#define COOP__OP(fold) ((coop_op)((fold) >> 8 & 7))
+#define COOP__IS_STRUCT(fold) ((fold) >> 11 != 0)
+#define COOP__STEP(fold) COOP__TYPE_WORDS(COOP__TYPE(fold))
 
-COOP__INLINE coop__fold coop__fold_of_struct(coop__u32 bytes, coop__combiner *user)
-{
-    coop__fold fold = {(bytes + 3) / 4, COOP__U32, COOP_SUM, user};
-    return fold;
-}
-
-/* What the members of a group must agree on. */
-COOP__INLINE coop__u64 coop__fold_detail(coop__fold fold) { return fold.words << 8 | (coop__u32)fold.op; }
+/* The condition of a do-while over words, which leaves no loop at all where there is a single step. */
+#define COOP__NEXT(i, step, words) ((words) > (step) && ((i) += (step)) < (words))
 
 COOP__INLINE void coop__copy_words(coop__u32 *to, const coop__u32 *from, coop__u32 words)
 {
-    for (coop__u32 i = 0; i < words; i++) to[i] = from[i];
+    coop__u32 i = 0;
+    do to[i] = from[i];
+    while (COOP__NEXT(i, 1, words));
 }
 
 COOP__INLINE coop__u64 coop__get_number(coop__type type, const coop__u32 *words)
 {
-    return coop__type_words(type) == 2 ? (coop__u64)words[1] << 32 | words[0] : words[0];
+    return COOP__TYPE_WORDS(type) == 2 ? (coop__u64)words[1] << 32 | words[0] : words[0];
 }
 
 COOP__INLINE void coop__set_number(coop__type type, coop__u32 *words, coop__u64 bits)
 {
     words[0] = (coop__u32)bits;
-    if (coop__type_words(type) == 2) words[1] = (coop__u32)(bits >> 32);
+    if (COOP__TYPE_WORDS(type) == 2) words[1] = (coop__u32)(bits >> 32);
 }
 
 /* A user's number, widened to its coop__type; and back. */
 COOP__INLINE coop__u64 coop__read_number(coop__scalar scalar, const void *number)
 {
     coop__u64 bits = 0;
-    coop__u32 bytes = coop__bytes_of(scalar), spare = 32 - 8 * bytes;
+    coop__u32 bytes = COOP__BYTES_IN(scalar), spare = 32 - 8 * bytes;
     coop__copy_aligned(&bits, number, bytes, bytes);
-    if (bytes < 4 && coop__is_signed(coop__type_of(scalar))) return (coop__u32)((int)(bits << spare) >> spare);
+    if (bytes < 4 && COOP__IS_SIGNED(COOP__TYPE_IN(scalar))) return (coop__u32)((int)(bits << spare) >> spare);
     return bits;
 }
 
 COOP__INLINE void coop__write_number(coop__scalar scalar, void *number, coop__u64 bits)
 {
-    coop__copy_aligned(number, &bits, coop__bytes_of(scalar), coop__bytes_of(scalar));
+    coop__copy_aligned(number, &bits, COOP__BYTES_IN(scalar), COOP__BYTES_IN(scalar));
 }
 
 /* On the bits of two numbers. The bitwise operators take a float's bits as they are. */
 COOP_FN coop__u64 coop__operate(coop__type type, coop_op op, coop__u64 a, coop__u64 b)
 {
-    bool is_float = coop__is_float(type), is_wide = type >= COOP__I64;
+    bool is_float = COOP__IS_FLOAT(type), is_wide = type >= COOP__I64;
     if (op == COOP_SUM) return is_float ? coop__float_add(is_wide, a, b) : a + b;
     if (op == COOP_PRODUCT) return is_float ? coop__float_multiply(is_wide, a, b) : a * b;
     if (op >= COOP_AND) return op == COOP_AND ? a & b : op == COOP_OR ? a | b : a ^ b;
@@ -76,32 +74,45 @@ COOP_FN coop__u64 coop__operate(coop__type type, coop_op op, coop__u64 a, coop__
     return less == (op == COOP_MIN) ? a : b;
 }
 
-/* left = left op right. */
-COOP_FN void coop__combine(coop__fold fold, coop__u32 *left, const coop__u32 *right)
+COOP_FN void coop__combine_structs(coop__combiner *user, coop__u32 *left, const coop__u32 *right, coop__u64 bytes)
 {
-    if (fold.user) {
-        /* Bytes may be read as any type; words may not. */
-        COOP__ALIGNED(64) unsigned char a[4 * COOP__MAX_WORDS];
-        COOP__ALIGNED(64) unsigned char b[4 * COOP__MAX_WORDS];
-        COOP__COPY_MEMORY(a, left, 4UL * fold.words);
-        COOP__COPY_MEMORY(b, right, 4UL * fold.words);
-        fold.user(a, b);
-        COOP__COPY_MEMORY(left, a, 4UL * fold.words);
-        return;
-    }
-    for (coop__u32 i = 0; i < fold.words; i += coop__type_words(fold.type)) {
-        coop__u64 a = coop__get_number(fold.type, left + i), b = coop__get_number(fold.type, right + i);
-        coop__set_number(fold.type, left + i, coop__operate(fold.type, fold.op, a, b));
-    }
+    /* Bytes may be read as any type; words may not. */
+    COOP__ALIGNED(64) unsigned char a[4 * COOP__MAX_WORDS];
+    COOP__ALIGNED(64) unsigned char b[4 * COOP__MAX_WORDS];
+    COOP__COPY_MEMORY(a, left, bytes);
+    COOP__COPY_MEMORY(b, right, bytes);
+    user(a, b);
+    COOP__COPY_MEMORY(left, a, bytes);
 }
 
-/* right = left op right. */
-COOP_FN void coop__prepend(coop__fold fold, const coop__u32 *left, coop__u32 *right)
+/* left = left op right. */
+COOP_FN void coop__combine(coop__fold fold, coop__combiner *user, coop__u32 *left, const coop__u32 *right)
 {
+    coop__type type = COOP__TYPE(fold);
+    coop__u32 i = 0, own[COOP__MAX_WORDS];
+    if (COOP__IS_STRUCT(fold)) {
+        coop__copy_words(own, right, COOP__WORDS(fold)); /* from shared memory too, in whole words */
+        coop__combine_structs(user, left, own, 4ULL * COOP__WORDS(fold));
+        return;
+    }
+    do
+        coop__set_number(
+            type, left + i,
+            coop__operate(type, COOP__OP(fold), coop__get_number(type, left + i), coop__get_number(type, right + i)));
+    while (COOP__NEXT(i, COOP__STEP(fold), COOP__WORDS(fold)));
+}
+
+/* right = left op right. Numbers commute. */
+COOP_FN void coop__prepend(coop__fold fold, coop__combiner *user, const coop__u32 *left, coop__u32 *right)
+{
+    if (!COOP__IS_STRUCT(fold)) {
+        coop__combine(fold, user, right, left);
+        return;
+    }
     coop__u32 sum[COOP__MAX_WORDS];
-    coop__copy_words(sum, left, fold.words);
-    coop__combine(fold, sum, right);
-    coop__copy_words(right, sum, fold.words);
+    coop__copy_words(sum, left, COOP__WORDS(fold));
+    coop__combine(fold, user, sum, right);
+    coop__copy_words(right, sum, COOP__WORDS(fold));
 }
 
 /* The operator's identity, for a number of this many bytes. */
@@ -110,41 +121,42 @@ COOP_FN coop__u64 coop__identity(coop__type type, coop_op op, coop__u32 bytes)
     coop__u64 sign = 1ULL << (8 * bytes - 1), ones = sign | (sign - 1);
     coop__u64 infinity = type == COOP__F64 ? 0x7ffULL << 52 : 0xffULL << 23;
     if (op == COOP_PRODUCT) return type == COOP__F64 ? 0x3ffULL << 52 : type == COOP__F32 ? 0x7fULL << 23 : 1;
-    if (op == COOP_MIN) return coop__is_float(type) ? infinity : coop__is_signed(type) ? sign - 1 : ones;
-    if (op == COOP_MAX) return coop__is_float(type) ? sign | infinity : coop__is_signed(type) ? sign : 0;
+    if (op == COOP_MIN) return COOP__IS_FLOAT(type) ? infinity : COOP__IS_SIGNED(type) ? sign - 1 : ones;
+    if (op == COOP_MAX) return COOP__IS_FLOAT(type) ? sign | infinity : COOP__IS_SIGNED(type) ? sign : 0;
     return op == COOP_AND ? ones : 0;
 }
 
 /* Numbers that change no bit of whatever they meet. For floats that takes -0 in a sum, and NaN in a min or max. */
 COOP_FN void coop__set_neutral(coop__fold fold, coop__u32 *x)
 {
-    coop__u32 words = coop__type_words(fold.type);
-    coop__u64 bits = coop__identity(fold.type, fold.op, 4 * words), sign = 1ULL << (32 * words - 1);
-    if (coop__is_float(fold.type) && fold.op == COOP_SUM) bits = sign;
-    if (coop__is_float(fold.type) && (fold.op == COOP_MIN || fold.op == COOP_MAX)) bits = sign - 1;
-    for (coop__u32 i = 0; i < fold.words; i += words) coop__set_number(fold.type, x + i, bits);
+    coop__type type = COOP__TYPE(fold);
+    coop_op op = COOP__OP(fold);
+    coop__u32 i = 0;
+    coop__u64 sign = 1ULL << (32 * COOP__STEP(fold) - 1), bits = op == COOP_SUM ? sign : sign - 1;
+    if (!COOP__IS_FLOAT(type) || op == COOP_PRODUCT || op >= COOP_AND)
+        bits = coop__identity(type, op, 4 * COOP__STEP(fold));
+    do coop__set_number(type, x + i, bits);
+    while (COOP__NEXT(i, COOP__STEP(fold), COOP__WORDS(fold)));
 }
 
-/* Values in shared memory, one for each piece of a group. The first may lie apart from the others. */
+/* Values in shared memory, one for each piece of a group. The first may be moved up by `shift` words. */
 typedef struct {
-    coop__u32 *first, *base;
-    coop__u32 stride;
+    coop__u32 *base;
+    coop__u32 stride, shift;
 } coop__slots;
 
-COOP__INLINE coop__u32 *coop__slot(coop__slots slots, coop__u32 i)
-{
-    return i == 0 ? slots.first : slots.base + (coop__u32)(i * slots.stride);
-}
+#define COOP__SLOT(slots, i) ((slots).base + (coop__u32)((i) == 0 ? (slots).shift : (i) * (slots).stride))
 
-/* Folds `count` slots from left to right. `prefix`, if given, gets the fold of those before `own`, unless that is 0. */
-COOP_FN void coop__fold_slots(coop__fold fold, coop__slots slots, coop__u32 count, coop__u32 own, coop__u32 *prefix,
-                              coop__u32 *total)
+/* Folds `count` slots from left to right. If `scans`, `prefix` gets the fold of those before `own`, unless that is 0.
+ */
+COOP_FN void coop__fold_slots(coop__fold fold, coop__combiner *user, coop__slots slots, coop__u32 count,
+                              coop__u32 *total, bool scans, coop__u32 own, coop__u32 *prefix)
 {
-    coop__copy_words(total, slots.first, fold.words);
-    if (prefix) coop__copy_words(prefix, total, fold.words);
+    coop__copy_words(total, slots.base + slots.shift, COOP__WORDS(fold));
+    if (scans) coop__copy_words(prefix, total, COOP__WORDS(fold));
     for (coop__u32 i = 1; i < count; i++) {
-        if (prefix && i == own) coop__copy_words(prefix, total, fold.words);
-        coop__combine(fold, total, coop__slot(slots, i));
+        if (scans && i == own) coop__copy_words(prefix, total, COOP__WORDS(fold));
+        coop__combine(fold, user, total, slots.base + (coop__u32)(i * slots.stride));
     }
 }
 

@@ -89,18 +89,80 @@ COOP_FN void coop__post_notice(coop__context *c, const coop__u32 *x, coop__u32 w
     coop__pause(COOP__STORE_CYCLES);
 }
 
-/* The block must pass a barrier after reading, so that its next notice tells the others that it is done with these. */
-COOP_FN void coop__read_notice(const coop__context *c, coop__u32 block, coop__u32 *x, coop__u32 words)
+/* The mailboxes follow the header: word 0 of every block, then word 1, and so on. */
+#define COOP__MAILBOX(workspace, blocks, block, i) \
+    ((coop__u64 *)((coop__workspace_header *)(workspace) + 1) + (coop__u32)((i) * (blocks) + (block)))
+
+/* The key of a run of blocks. No cooperative grid has 2^15 of them. */
+#define COOP__KEY(count, first, by_cluster) ((count) << 16 | (first) << 1 | (by_cluster))
+
+/* Waits until all `words` letters, `stride` apart, have this key, and takes their payloads. */
+COOP_FN void coop__read_letters(const coop__u64 *letters, coop__u32 stride, coop__u32 key, coop__u32 *x,
+                                coop__u32 words)
 {
-    const coop__u64 *notice = coop__header(c)->notices[c->grid_round & 1][block];
     for (bool fresh = false; !fresh;) {
+        coop__u32 i = 0;
         fresh = true;
-        for (coop__u32 i = 0; i < words; i++) {
-            coop__u64 letter = coop__load(notice + i, 8, COOP_RELAXED, COOP_GRID);
-            fresh &= coop__key_of(letter) == c->grid_round;
+        do {
+            coop__u64 letter = coop__load(letters + (coop__u32)(i * stride), 8, COOP_RELAXED, COOP_GRID);
+            fresh &= coop__key_of(letter) == key;
             x[i] = (coop__u32)letter;
-        }
+        } while (COOP__NEXT(i, 1, words));
     }
+}
+
+COOP_FN void coop__write_letters(coop__u64 *letters, coop__u32 stride, coop__u32 key, const coop__u32 *x,
+                                 coop__u32 words)
+{
+    coop__u32 i = 0;
+    do coop__store(letters + (coop__u32)(i * stride), 8, coop__letter(key, x[i]), COOP_RELAXED, COOP_GRID);
+    while (COOP__NEXT(i, 1, words));
+}
+
+#define COOP__USES_NOTICES(c, words) ((words) <= COOP__SLOT_WORDS && (c)->blocks <= COOP__FEW_BLOCKS)
+
+/*
+ * All threads hold their block's numbers in x, and get others, whose reduction over the block is the grid's. With
+ * notices, every block reads them all, and that reduction's barrier comes before its next notice. Otherwise only the
+ * first block does, and must then call coop__answer_grid; in the others, one thread waits for that answer.
+ */
+COOP_FN void coop__trade_with_grid(coop__context *c, coop__fold fold, coop__u32 *x)
+{
+    coop__u32 words = COOP__WORDS(fold), blocks = (coop__u32)c->blocks, key = COOP__KEY(blocks, 0, 0),
+              other[COOP__MAX_WORDS];
+    coop__u32 first = c->thread, end = blocks, stride = blocks, apart = 1;
+    coop__u64 *letters = COOP__MAILBOX(c->workspace, blocks, 0, 0);
+    bool keeps_own = false;
+    if (COOP__USES_NOTICES(c, words)) {
+        coop__post_notice(c, x, words);
+        key = c->grid_round;
+        letters = coop__header(c)->notices[key & 1][0];
+        stride = 1;
+        apart = COOP__SLOT_WORDS;
+    } else if (c->block_id == 0) {
+        keeps_own = c->thread == 0;
+        first = keeps_own ? c->threads : first;
+    } else {
+        first = (coop__u32)c->block_id;
+        end = c->thread == 0 ? first + 1 : 0;
+        if (c->thread == 0) coop__write_letters(letters + first, stride, key, x, words);
+        key = 0;
+    }
+    if (!keeps_own) coop__set_neutral(fold, x);
+    COOP__ROLLED
+    for (coop__u32 block = first; block < end; block += c->threads) {
+        coop__read_letters(letters + (coop__u32)(block * apart), stride, key, other, words);
+        coop__combine(fold, 0, x, other);
+    }
+}
+
+COOP_FN void coop__answer_grid(const coop__context *c, const coop__u32 *x, coop__u32 words)
+{
+    coop__u32 blocks = (coop__u32)c->blocks;
+    if (COOP__USES_NOTICES(c, words) || c->block_id != 0) return;
+    COOP__ROLLED
+    for (coop__u32 block = c->thread ? c->thread : c->threads; block < blocks; block += c->threads)
+        coop__write_letters(COOP__MAILBOX(c->workspace, blocks, block, 0), blocks, 0, x, words);
 }
 
 #endif

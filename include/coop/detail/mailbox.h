@@ -11,7 +11,7 @@
 #ifndef COOP__DETAIL_MAILBOX_H
 #define COOP__DETAIL_MAILBOX_H
 
-#include "place.h"
+#include "context.h"
 
 COOP__INLINE coop__u64 coop__letter(coop__u32 key, coop__u32 payload) { return (coop__u64)key << 32 | payload; }
 COOP__INLINE coop__u32 coop__key_of(coop__u64 letter) { return (coop__u32)(letter >> 32); }

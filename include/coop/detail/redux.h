@@ -4,11 +4,9 @@
 
 #include "fold.h"
 
-COOP__INLINE bool coop__has_redux(coop__fold fold)
-{
-    bool rounds = fold.op == COOP_SUM && coop__is_float(fold.type);
-    return COOP__HAS_REDUX && !fold.user && fold.op != COOP_PRODUCT && !rounds;
-}
+#define COOP__REDUX_SERVES(fold)                                                 \
+    (COOP__HAS_REDUX && !COOP__IS_STRUCT(fold) && COOP__OP(fold) != COOP_PRODUCT \
+     && (COOP__OP(fold) != COOP_SUM || !COOP__IS_FLOAT(COOP__TYPE(fold))))
 
 /* Turns a float's bits into a signed integer of the same order, and back. */
 COOP__INLINE coop__u32 coop__order_f32(coop__u32 bits) { return bits ^ ((coop__u32)((int)bits >> 31) >> 1); }
@@ -50,9 +48,10 @@ COOP_FN coop__u64 coop__redux_number(coop__u32 lanes, coop__type type, coop_op o
 
 COOP_FN void coop__redux_words(coop__u32 lanes, coop__fold fold, coop__u32 *x)
 {
-    for (coop__u32 i = 0; i < fold.words; i += coop__type_words(fold.type))
-        coop__set_number(fold.type, x + i,
-                         coop__redux_number(lanes, fold.type, fold.op, coop__get_number(fold.type, x + i)));
+    coop__type type = COOP__TYPE(fold);
+    coop__u32 i = 0;
+    do coop__set_number(type, x + i, coop__redux_number(lanes, type, COOP__OP(fold), coop__get_number(type, x + i)));
+    while (COOP__NEXT(i, COOP__STEP(fold), COOP__WORDS(fold)));
 }
 
 #endif

@@ -5,12 +5,13 @@
 #ifndef COOP__DETAIL_TEAM_H
 #define COOP__DETAIL_TEAM_H
 
-#include "place.h"
+#include "context.h"
 
 typedef struct {
-    coop_index count, rank;        /* in threads */
-    coop_index blocks, block_rank; /* where whole_blocks */
-    coop__u32 lanes;               /* where scattered */
+    coop_index count, rank;           /* in threads */
+    coop_index blocks, block_rank;    /* where whole_blocks */
+    coop__u32 lanes;                  /* where scattered */
+    coop__u32 barrier, first_barrier; /* where a run: its named barrier, and that of the first run of its size */
 
     /*
      * Facts that follow from the shape and the mappings alone. They are the same for all siblings, they fold where the
@@ -21,24 +22,24 @@ typedef struct {
     coop__u32 run;     /* it is an aligned run of this many warps, with a named barrier; or 0 */
     bool whole_warps;  /* it consists of warps of 32 lanes */
     bool whole_blocks; /* it holds every thread of each block that it touches */
+    bool is_cluster;   /* it is a whole cluster, of a shape that has clusters */
+    bool is_grid;      /* it is a whole cooperative grid */
     bool by_cluster;   /* its ranks go cluster by cluster */
     bool scattered;    /* its lanes need not be consecutive */
 } coop__team;
 
-COOP__INLINE coop__u32 coop__lane(const coop__context *c) { return c->thread % 32; }
-COOP__INLINE coop__u32 coop__warp(const coop__context *c) { return c->thread / 32; }
-COOP__INLINE coop__u32 coop__lanes_below(coop__u32 lane) { return (1U << lane) - 1; }
+#define COOP__LANES_BELOW(lane) ((1U << (lane)) - 1)
 
 COOP__INLINE coop__team coop__team_of_threads(coop_level reach, coop_index count, coop_index rank, coop__u32 starts)
 {
-    coop__team team = {count, rank, 1, 0, 0, reach, starts, 0, false, false, false, false};
+    coop__team team = {count, rank, 1, 0, 0, 0, 0, reach, starts, 0, false, false, false, false, false, false};
     return team;
 }
 
 COOP__INLINE coop__team coop__team_of_lanes(const coop__context *c, coop__u32 lanes)
 {
     coop__team team =
-        coop__team_of_threads(COOP_WARP, coop__popc(lanes), coop__popc(lanes & coop__lanes_below(coop__lane(c))), 1);
+        coop__team_of_threads(COOP_WARP, coop__popc(lanes), coop__popc(lanes & COOP__LANES_BELOW(c->lane)), 1);
     team.lanes = lanes;
     team.scattered = true;
     return team;
@@ -68,7 +69,7 @@ COOP__INLINE bool coop__spans_blocks(const coop__context *c, const coop__team *t
 COOP__INLINE bool coop__within_warp(const coop__context *c, const coop__team *team)
 {
     if (team->reach <= COOP_WARP) return true;
-    return team->count <= 32 && team->rank <= coop__lane(c) && team->count - team->rank <= 32 - coop__lane(c)
+    return team->count <= 32 && team->rank <= c->lane && team->count - team->rank <= 32 - c->lane
            && !coop__spans_blocks(c, team);
 }
 
@@ -84,13 +85,13 @@ typedef struct {
 
 COOP__INLINE coop__lanes coop__lanes_of(const coop__context *c, const coop__team *team)
 {
-    coop__lanes lanes = {
-        team->lanes, (coop__u32)team->count, (coop__u32)team->rank, 0, coop__lane(c), team->scattered, false, false};
+    coop__lanes lanes = {team->lanes, (coop__u32)team->count, (coop__u32)team->rank, 0, c->lane, team->scattered, false,
+                         false};
     if (team->whole_warps) {
         lanes.count = 32;
         lanes.rank = lanes.lane;
     } else if (team->reach > COOP_WARP) {
-        coop__u32 room = coop__min(32 - lanes.lane, c->threads - c->thread);
+        coop__u32 room = COOP__MIN(32 - lanes.lane, c->threads - c->thread);
         coop_index rest = team->count - team->rank;
         lanes.rank = team->starts % 32 == 0 || team->rank > lanes.lane ? lanes.lane : lanes.rank;
         lanes.count = lanes.rank + (rest < room ? (coop__u32)rest : room);
@@ -107,7 +108,7 @@ COOP_FN coop__u32 coop__lane_at(const coop__lanes *lanes, coop__u32 rank)
     if (!lanes->scattered) return lanes->first + rank;
     coop__u32 lane = 0;
     for (coop__u32 step = 16; step; step /= 2)
-        if (coop__popc(lanes->mask & coop__lanes_below(lane + step)) <= rank) lane += step;
+        if (coop__popc(lanes->mask & COOP__LANES_BELOW(lane + step)) <= rank) lane += step;
     return lane;
 }
 

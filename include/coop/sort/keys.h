@@ -35,12 +35,12 @@ COOP__INLINE void coop__set_element(void *array, coop__u32 i, coop__u32 bytes, c
     }
 }
 
-COOP_FN bool coop__key_is_wide(coop__scalar key) { return coop__bytes_of(key) == 8; }
+COOP_FN bool coop__key_is_wide(coop__scalar key) { return COOP__BYTES_IN(key) == 8; }
 COOP_FN bool coop__key_is_float(coop__scalar key)
 {
-    return coop__type_of(key) == COOP__F32 || coop__type_of(key) == COOP__F64;
+    return COOP__TYPE_IN(key) == COOP__F32 || COOP__TYPE_IN(key) == COOP__F64;
 }
-COOP_FN coop__u64 coop__key_sign(coop__scalar key) { return 1ULL << (8 * coop__bytes_of(key) - 1); }
+COOP_FN coop__u64 coop__key_sign(coop__scalar key) { return 1ULL << (8 * COOP__BYTES_IN(key) - 1); }
 COOP_FN coop__u64 coop__key_mask(coop__scalar key) { return 2 * coop__key_sign(key) - 1; }
 
 /* How many NaNs have each sign. */
@@ -77,13 +77,13 @@ COOP_FN coop__u64 coop__pick_ordinal(coop__scalar key, bool greater, coop__u64 a
 COOP_FN coop__u64 coop__spread_sign(coop__scalar key, coop__u64 bits)
 {
     if (coop__key_is_wide(key)) return 0 - (bits >> 63);
-    return 0U - ((coop__u32)bits >> (8 * coop__bytes_of(key) - 1) & 1);
+    return 0U - ((coop__u32)bits >> (8 * COOP__BYTES_IN(key) - 1) & 1);
 }
 
 /* What sets an integer's bits apart from its ordinal. */
 COOP_FN coop__u64 coop__integer_bias(coop__scalar key)
 {
-    return coop__type_of(key) == COOP__I32 || coop__type_of(key) == COOP__I64 ? coop__key_sign(key) : 0;
+    return COOP__TYPE_IN(key) == COOP__I32 || COOP__TYPE_IN(key) == COOP__I64 ? coop__key_sign(key) : 0;
 }
 
 /* Negative floats are inverted. That leaves their NaNs at the bottom, and the subtraction wraps those to the top. */

@@ -48,7 +48,7 @@ COOP_FN coop__search coop__begin_search(const coop__sorter *s, coop__u32 i, coop
     coop__u32 start = i & (0 - size), middle = start + left;
     bool is_right = i >= middle;
     coop__search search = {coop__tying_ordinal(s->key, key), is_right ? start : middle,
-                           is_right ? middle : coop__min(start + size, s->n), middle, is_right};
+                           is_right ? middle : COOP__MIN(start + size, s->n), middle, is_right};
     return search;
 }
 
@@ -112,7 +112,7 @@ COOP_FN coop__u32 coop__cut_merge(const coop__sorter *s, coop__u32 start, coop__
                                   coop__u32 end)
 {
     /* The left run gives its pairs before `low`, and the right run those before middle + cut - low. */
-    coop__u32 low = cut - coop__min(cut - start, end - middle), high = coop__min(middle, cut);
+    coop__u32 low = cut - COOP__MIN(cut - start, end - middle), high = COOP__MIN(middle, cut);
     while (low < high) {
         coop__u32 probe = low + (high - low) / 2;
         if (coop__is_below(s->key, coop__ordinal_at(s, middle + (cut - probe - 1)), coop__ordinal_at(s, probe)))
@@ -140,11 +140,11 @@ COOP_FN coop__u32 coop__isolate_window(const coop__sorter *s, coop__u32 *waiting
 {
     bool is_fresh = (first & (2 * run - 1)) == 0;
     coop__u32 half = is_fresh ? run : (first & (0 - first)) / 2;
-    coop__u32 left = is_fresh ? coop__min(run, s->n - first) : waiting[coop__lowest_bit(first)];
+    coop__u32 left = is_fresh ? COOP__MIN(run, s->n - first) : waiting[coop__lowest_bit(first)];
     COOP__ROLLED
     for (; half >= window; half /= 2) {
         if (first + half >= s->n) continue;
-        coop__u32 kept = coop__cut_merge(s, first, first + left, first + half, coop__min(first + 2 * half, s->n));
+        coop__u32 kept = coop__cut_merge(s, first, first + left, first + half, COOP__MIN(first + 2 * half, s->n));
         waiting[coop__lowest_bit(half)] = left - kept;
         left = kept;
     }

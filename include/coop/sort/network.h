@@ -99,7 +99,7 @@ COOP_FN void coop__store_spaced(const coop__sorter *s, const coop__u64 *x, coop_
 /* A lane's consecutive keys. Stored one by one, up to 16 lanes would hit each bank of shared memory. */
 COOP_FN void coop__store_run(const coop__sorter *s, const coop__u64 *x, coop__u32 each, coop__u32 first)
 {
-    coop__u32 bytes = coop__bytes_of(s->key), words = each * bytes / 4;
+    coop__u32 bytes = COOP__BYTES_IN(s->key), words = each * bytes / 4;
     if (bytes < 4 || words < 4 || (coop__u64)s->keys % 16 != 0 || !coop__is_in_array(s, each, first + each - 1)) {
         coop__store_spaced(s, x, each, first, 1);
         return;

@@ -37,8 +37,8 @@ COOP_FN coop__u32 coop__floor_power_of_two(coop__u32 n)
 COOP_FN coop__sorter coop__sorter_of(const coop_group *g, const coop__part *members, void *keys, coop__scalar key,
                                      void *values, coop__u32 value_bytes, coop__u32 n)
 {
-    coop__u32 rank = (coop__u32)g->members.rank, count = (coop__u32)g->members.count, lane = coop__lane(g->context);
-    coop__u32 widest = g->members.scattered ? 1 : coop__floor_power_of_two(coop__min(count, 32));
+    coop__u32 rank = (coop__u32)g->members.rank, count = (coop__u32)g->members.count, lane = g->context->lane;
+    coop__u32 widest = g->members.scattered ? 1 : coop__floor_power_of_two(COOP__MIN(count, 32));
     coop__u32 starts = g->members.starts | widest, width = starts & (0 - starts), place = lane & (width - 1);
     coop__sorter s = {members,      keys,
                       values,       key,
@@ -52,11 +52,11 @@ COOP_FN coop__sorter coop__sorter_of(const coop_group *g, const coop__part *memb
 
 COOP_FN coop__u64 coop__key_at(const coop__sorter *s, coop__u32 i)
 {
-    return coop__element(s->keys, i, coop__bytes_of(s->key));
+    return coop__element(s->keys, i, COOP__BYTES_IN(s->key));
 }
 COOP_FN void coop__set_key(const coop__sorter *s, coop__u32 i, coop__u64 bits)
 {
-    coop__set_element(s->keys, i, coop__bytes_of(s->key), bits);
+    coop__set_element(s->keys, i, COOP__BYTES_IN(s->key), bits);
 }
 
 #endif

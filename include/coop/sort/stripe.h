@@ -24,11 +24,11 @@ typedef struct {
     coop__u32 inverted_index;
 } coop__candidate;
 
-COOP_FN coop__u32 coop__keys_per_slot(const coop__stripes *s) { return 16 / coop__bytes_of(s->key); }
+COOP_FN coop__u32 coop__keys_per_slot(const coop__stripes *s) { return 16 / COOP__BYTES_IN(s->key); }
 /* The keys that would fit in slot 0 before the array. */
 COOP_FN coop__u32 coop__lead_in(const coop__stripes *s)
 {
-    return (coop__u32)((coop__u64)s->keys % 16) / coop__bytes_of(s->key);
+    return (coop__u32)((coop__u64)s->keys % 16) / COOP__BYTES_IN(s->key);
 }
 COOP_FN coop__u32 coop__stripe_of(const coop__stripes *s, coop__u32 i)
 {
@@ -54,14 +54,14 @@ COOP_FN bool coop__is_better(coop__scalar key, coop__candidate a, coop__candidat
 
 COOP_FN coop__candidate coop__candidate_at(const coop__stripes *s, coop__u32 i)
 {
-    coop__candidate c = {coop__merit(s->key, coop__element(s->keys, i, coop__bytes_of(s->key))), ~i};
+    coop__candidate c = {coop__merit(s->key, coop__element(s->keys, i, COOP__BYTES_IN(s->key))), ~i};
     return c;
 }
 
 /* Orders whole slots by their best keys. Floats are compared as such, which is one instruction a key. */
 COOP_FN coop__u64 coop__slot_merit(coop__scalar key, coop_vector v)
 {
-    coop__u32 bytes = coop__bytes_of(key);
+    coop__u32 bytes = COOP__BYTES_IN(key);
     if (bytes == 8) return coop__greater(key, coop__merit(key, v.u64[0]), coop__merit(key, v.u64[1]));
 
     float widened[8];
@@ -132,7 +132,7 @@ COOP_FN coop__candidate coop__best_of_own_stripe(const coop__stripes *s)
     coop__candidate best = {0, 0};
     coop__u32 start = walk.best_slot * per_slot - lead_in;
     if (first < whole_end) best = coop__best_in_range(s, best, start, start + per_slot);
-    if (starts_partly) best = coop__best_in_range(s, best, 0, coop__min(per_slot - lead_in, s->n));
+    if (starts_partly) best = coop__best_in_range(s, best, 0, COOP__MIN(per_slot - lead_in, s->n));
     if (walk.slot == whole_end) best = coop__best_in_range(s, best, whole_end * per_slot - lead_in, s->n);
     return best;
 }

@@ -10,8 +10,8 @@ typedef coop__u32 coop__scalar;
 #define COOP__INTEGER(T)                                                                                               \
     COOP__SCALAR(sizeof(T) == 8 ? ((T)(-1) < (T)1 ? COOP__I64 : COOP__U64) : ((T)(-1) < (T)1 ? COOP__I32 : COOP__U32), \
                  sizeof(T))
-COOP__INLINE coop__type coop__type_of(coop__scalar scalar) { return (coop__type)(scalar & 7); }
-COOP__INLINE coop__u32 coop__bytes_of(coop__scalar scalar) { return scalar >> 3; }
+#define COOP__TYPE_IN(scalar) ((coop__type)((scalar) & 7))
+#define COOP__BYTES_IN(scalar) ((scalar) >> 3)
 
 /* The numbers that atomics take, and the further ones that collectives take. */
 #define COOP__WIDE_NUMBERS(m)                                                                             \

@@ -6,9 +6,9 @@
 #include "../../launch.h"
 
 /* In these, `...` is one ignored argument and then the (type, name) pairs. */
-#define COOP__DECLARE_KERNEL(name, ...)            \
-    extern const coop__kernel coop__kernel_##name; \
-    coop_status coop__launch_##name(coop_config coop__config COOP__EACH(COOP__PARAMETER, __VA_ARGS__))
+#define COOP__DECLARE_KERNEL(name, ...)             \
+    extern const coop__kernel coop__kernel__##name; \
+    coop_status coop__launch__##name(coop_config coop__config COOP__EACH(COOP__PARAMETER, __VA_ARGS__))
 
 #define COOP__ARGUMENT_ADDRESS(ignored, from_end, pair) (const void *)&COOP__NAME_OF pair,
 #define COOP__ARGUMENT_VALUE(ignored, from_end, pair) , *(COOP__NAMED(COOP__TYPE_OF pair) const *)coop__end[-(from_end)]
@@ -16,32 +16,32 @@
 #define COOP__AXES_OF(dim, shape) {dim(shape, 0), dim(shape, 1), dim(shape, 2)}
 
 #define COOP__DEFINE_ENTRY(name, shape, cooperative, ...)                                                         \
-    static void coop__thread_##name(const void *const *coop__arguments, void *coop__workspace)                    \
+    static void coop__thread__##name(const void *const *coop__arguments, void *coop__workspace)                   \
     {                                                                                                             \
         COOP__UNUSED const void *const *coop__end = coop__arguments + COOP__COUNT_REST(__VA_ARGS__);              \
         COOP__RUN_BODY(name, shape, cooperative, coop__workspace, COOP__EACH(COOP__ARGUMENT_VALUE, __VA_ARGS__)); \
     }                                                                                                             \
     COOP__DECLARE_KERNEL(name, __VA_ARGS__);                                                                      \
-    static const unsigned coop__sizes_##name[] = {COOP__EACH(COOP__ARGUMENT_BYTES, __VA_ARGS__) 0};               \
+    static const unsigned coop__sizes__##name[] = {COOP__EACH(COOP__ARGUMENT_BYTES, __VA_ARGS__) 0};              \
     COOP__ANNOUNCE(name)                                                                                          \
-    const coop__kernel coop__kernel_##name = {#name,                                                              \
-                                              __FILE__,                                                           \
-                                              __LINE__,                                                           \
-                                              COOP__AXES_OF(COOP_BLOCK_DIM, shape),                               \
-                                              COOP__AXES_OF(COOP_GRID_DIM, shape),                                \
-                                              COOP__AXES_OF(COOP_CLUSTER_DIM, shape),                             \
-                                              COOP__MAX_THREADS(shape),                                           \
-                                              COOP__FIELD(shape, whole_warps),                                    \
-                                              cooperative,                                                        \
-                                              COOP__IS_CHECKED,                                                   \
-                                              COOP__COUNT_REST(__VA_ARGS__),                                      \
-                                              coop__sizes_##name,                                                 \
-                                              coop__thread_##name,                                                \
-                                              COOP__MODULE};                                                      \
-    coop_status coop__launch_##name(coop_config coop__config COOP__EACH(COOP__PARAMETER, __VA_ARGS__))            \
+    const coop__kernel coop__kernel__##name = {#name,                                                             \
+                                               __FILE__,                                                          \
+                                               __LINE__,                                                          \
+                                               COOP__AXES_OF(COOP_BLOCK_DIM, shape),                              \
+                                               COOP__AXES_OF(COOP_GRID_DIM, shape),                               \
+                                               COOP__AXES_OF(COOP_CLUSTER_DIM, shape),                            \
+                                               COOP__MAX_THREADS(shape),                                          \
+                                               COOP__FIELD(shape, whole_warps),                                   \
+                                               cooperative,                                                       \
+                                               COOP__IS_CHECKED,                                                  \
+                                               COOP__COUNT_REST(__VA_ARGS__),                                     \
+                                               coop__sizes__##name,                                               \
+                                               coop__thread__##name,                                              \
+                                               COOP__MODULE};                                                     \
+    coop_status coop__launch__##name(coop_config coop__config COOP__EACH(COOP__PARAMETER, __VA_ARGS__))           \
     {                                                                                                             \
         const void *const coop__arguments[] = {COOP__EACH(COOP__ARGUMENT_ADDRESS, __VA_ARGS__) 0};                \
-        return coop__launch(&coop__kernel_##name, &coop__config, coop__arguments);                                \
+        return coop__launch(&coop__kernel__##name, &coop__config, coop__arguments);                               \
     }
 
 /* Optimized, the body joins its thread's function, so that the shape folds as it does on a GPU. */

@@ -20,20 +20,30 @@ COOP__INLINE coop__u32 coop__block_barrier_count(bool predicate)
     return count;
 }
 
-/* An id in a register would reserve all 16 barriers and cost occupancy, so each possible id gets its own instruction.
+/*
+ * An id in a register reserves all 16 barriers, which can cost occupancy. So ids 1 and 2, and 3 to 6, each get their
+ * own instruction. The next size of run needs nearly all the barriers anyway.
  */
 COOP__INLINE void coop__named_barrier(coop__u32 id, coop__u32 lowest_id, coop__u32 ids, coop__u32 threads, bool aligned)
 {
-    for (coop__u32 each = lowest_id; each < lowest_id + ids; each++) {
-#define COOP__BARRIER_IF(form)                                                                              \
-    COOP__ASM volatile("{ .reg .pred p; setp.eq.u32 p, %0, %1; @p " form " %1, %2; }" ::"r"(id), "r"(each), \
-                       "r"(threads) : "memory")
-        if (aligned)
-            COOP__BARRIER_IF("bar.sync");
-        else
-            COOP__BARRIER_IF("barrier.sync");
-#undef COOP__BARRIER_IF
-    }
+#define COOP__IF_ID(form, n) "{ .reg .pred p; setp.eq.u32 p, %0, " #n "; @p " form " " #n ", %1; }"
+#define COOP__NAMED_BARRIER(form)                                                                            \
+    do {                                                                                                     \
+        if (lowest_id + ids <= 3)                                                                            \
+            COOP__ASM volatile(COOP__IF_ID(form, 1) COOP__IF_ID(form, 2)::"r"(id), "r"(threads) : "memory"); \
+        else if (lowest_id == 3)                                                                             \
+            COOP__ASM volatile(COOP__IF_ID(form, 3) COOP__IF_ID(form, 4) COOP__IF_ID(form, 5)                \
+                                   COOP__IF_ID(form, 6)::"r"(id),                                            \
+                               "r"(threads) : "memory");                                                     \
+        else                                                                                                 \
+            COOP__ASM volatile(form " %0, %1;" ::"r"(id), "r"(threads) : "memory");                          \
+    } while (0)
+    if (aligned)
+        COOP__NAMED_BARRIER("bar.sync");
+    else
+        COOP__NAMED_BARRIER("barrier.sync");
+#undef COOP__NAMED_BARRIER
+#undef COOP__IF_ID
 }
 
 COOP__INLINE void coop__mbarrier_init(coop__u64 *barrier, coop__u32 arrivals)
