@@ -1,0 +1,15 @@
+coop_add_test(docs.names sh ${CMAKE_CURRENT_SOURCE_DIR}/names.sh)
+
+set(programs /bin/sh ${CMAKE_CURRENT_SOURCE_DIR}/programs.sh)
+set(coopcc $<TARGET_FILE:coopcc> --host-compiler=${CMAKE_C_COMPILER} --gpu-compiler=${coop_gpu_compiler})
+if(COOP_SANITIZE)
+    coop_skip_test(docs.programs "the manual's programs need the checker, which a build with sanitizers lacks")
+else()
+    coop_add_test(docs.programs ${programs} cpu ${coopcc} --gpu-arch=90)
+endif()
+
+if(COOP_SANITIZE OR coop_gpu_compiler STREQUAL "none")
+    coop_skip_test(docs.programs.cuda "it needs GPU code and no sanitizers")
+else()
+    coop_add_test(docs.programs.cuda on_gpu ${programs} cuda ${coopcc})
+endif()

@@ -1,0 +1,13 @@
+# Every public name of the headers is on a reference page.
+. "$(dirname "$0")/../coopcc/harness.sh"
+root=$here/../..
+export LC_ALL=C
+
+public_names() { tr -cs 'A-Za-z0-9_' '\n' | grep -E '^(coop|COOP)_[A-Za-z0-9]' | grep -v -e __ -e '_$' | sort -u; }
+
+find "$root/include" -name '*.h' -exec cat {} + | public_names >defined
+for page in reference kernel-library host algorithms; do cat "$root/docs/$page.md"; done | public_names >documented
+has coop_reduce defined
+
+comm -23 defined documented >missing
+[ ! -s missing ] || fail "no reference page has: $(cat missing)"
