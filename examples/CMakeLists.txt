@@ -11,3 +11,6 @@ foreach(source IN LISTS sources)
 endforeach()
 
 add_custom_target(run ${commands} VERBATIM)
+
+add_subdirectory(cuda)
+add_subdirectory(python)
