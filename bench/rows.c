@@ -48,13 +48,6 @@ static void enqueue_copy(void *context)
     bench_must(coop_copy(p->out, p->in, (size_t)(p->rows * p->width) * row_element_bytes(p->bf16), NULL));
 }
 
-/* Repeats the first `period` bytes of the array to its end. */
-static void repeat(char *array, size_t bytes, size_t period)
-{
-    for (size_t done = period; done < bytes; done *= 2)
-        bench_must(coop_copy(array + done, array, done < bytes - done ? done : bytes - done, NULL));
-}
-
 static size_t count_unlike(const void *array, size_t bytes, size_t period)
 {
     unsigned unlike, *counter = bench_device_alloc(sizeof unlike);
@@ -79,7 +72,7 @@ static size_t count_wrong(row_case *c)
     row_randomize((void *)p->in, random_rows * width, p->bf16, 4);
     row_randomize((void *)p->weight, width, p->bf16, 1);
     row_randomize((void *)p->bias, width, p->bf16, 1);
-    repeat((char *)p->in, rows * width * size, random_rows * width * size);
+    bench_repeat((void *)p->in, rows * width * size, random_rows * width * size);
     bench_must(coop_memset(p->out, 0xff, rows * out_bytes));
     bench_must(coop_memset(p->indices, 0xff, rows * index_bytes));
 

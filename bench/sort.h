@@ -22,6 +22,7 @@
 
 enum {
     SORT_CHECKED_STEPS = 3,
+    SORT_RANDOM_KEYS = 1 << 16,
     SORT_LATENCY_STEPS = 512,
     SORT_THROUGHPUT_STEPS = 32,
     SORT_KEYS_PER_MULTIPROCESSOR = 1 << 18, /* for throughput: several times what is resident */
@@ -51,25 +52,24 @@ static inline int sort_compare(const void *left, const void *right)
     return (a > b) - (a < b);
 }
 
-/* Runs a few steps on random keys, and compares the first and the last `sampled` of them with qsort's. */
-static inline bool sort_is_right(sort_run *run, size_t total, size_t sampled)
+/* Runs a few steps on `period` random keys, repeated, and compares the first and the last so many with qsort's. */
+static inline bool sort_is_right(sort_run *run, size_t total, size_t period)
 {
-    size_t keys = (size_t)run->what.keys, bytes = total * sizeof(unsigned);
+    size_t keys = (size_t)run->what.keys, bytes = period * sizeof(unsigned);
     unsigned *want = (unsigned *)bench_host_alloc(bytes), *got = (unsigned *)bench_host_alloc(bytes);
-    for (size_t i = 0; i < total; i++) want[i] = bench_random();
+    for (size_t i = 0; i < period; i++) want[i] = bench_random();
     bench_must(coop_upload(run->io, want, bytes));
+    bench_repeat(run->io, total * sizeof(unsigned), bytes);
     sort_enqueue(run);
-    bench_must(coop_download(got, run->io, bytes));
 
-    bool right = true;
-    for (size_t start = 0; start < total; start += keys) {
-        if (start >= sampled && start + sampled < total) continue;
-        for (int step = 0; step < run->steps; step++) {
-            qsort(want + start, keys, sizeof *want, sort_compare);
-            for (size_t i = start; i < start + keys; i++) want[i] = SORT_SCRAMBLE(want[i]);
-        }
-        right = right && memcmp(want + start, got + start, keys * sizeof *want) == 0;
+    for (int step = 0; step < run->steps; step++) {
+        for (size_t start = 0; start < period; start += keys) qsort(want + start, keys, sizeof *want, sort_compare);
+        for (size_t i = 0; i < period; i++) want[i] = SORT_SCRAMBLE(want[i]);
     }
+    bench_must(coop_download(got, run->io, bytes));
+    bool right = memcmp(want, got, bytes) == 0;
+    bench_must(coop_download(got, run->io + total - period, bytes));
+    for (size_t i = 0; i < period; i++) right = right && got[i] == want[(total + i) % period];
     free(want);
     free(got);
     return right;
@@ -86,7 +86,7 @@ static inline double sort_time(sort_case what, const char *who)
     sort_run run = {what, (unsigned *)bench_device_alloc(total * sizeof(unsigned)), SORT_CHECKED_STEPS, blocks,
                     block_threads};
     double nanoseconds = INFINITY;
-    if (sort_is_right(&run, total, 1 << 16)) {
+    if (sort_is_right(&run, total, total < SORT_RANDOM_KEYS ? total : (size_t)SORT_RANDOM_KEYS)) {
         run.steps = bench_is_smoke() ? 1 : what.throughput ? SORT_THROUGHPUT_STEPS : SORT_LATENCY_STEPS;
         nanoseconds = bench_time(sort_enqueue, &run) / run.steps;
     } else {

@@ -99,6 +99,12 @@ void *bench_host_alloc(size_t bytes)
     return memory;
 }
 
+void bench_repeat(void *array, size_t bytes, size_t period)
+{
+    for (size_t done = period; done < bytes; done *= 2)
+        bench_must(coop_copy((char *)array + done, array, done < bytes - done ? done : bytes - done, NULL));
+}
+
 uint32_t bench_random(void)
 {
     static uint64_t state;

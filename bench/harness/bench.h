@@ -44,6 +44,8 @@ bool bench_is_smoke(void);
 const coop_properties *bench_device(void);
 void *bench_device_alloc(size_t bytes);
 void *bench_host_alloc(size_t bytes);
+/* Repeats the first `period` bytes of a device array to its end. */
+void bench_repeat(void *array, size_t bytes, size_t period);
 
 /* The same sequence in every program. Floats lie in [-1, 1). */
 uint32_t bench_random(void);
