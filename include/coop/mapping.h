@@ -68,7 +68,7 @@ COOP__INLINE coop_mapping coop_non_exhaustive(coop_mapping mapping)
 /* Doubles the number of groups G: a thread's group rank g becomes g + G where its predicate holds. */
 COOP__INLINE coop_mapping coop_binary_partition(bool predicate)
 {
-    return coop__mapping(COOP__BINARY, false, predicate);
+    return coop__mapping(COOP__BINARY, false, (coop_index)predicate);
 }
 
 /* One group for each distinct label, ordered by lowest lane. */

@@ -125,7 +125,8 @@ COOP_FN coop_index coop__yield(const coop__cut *cut, const coop_mapping *mapping
                                coop_index size)
 {
     COOP__UNUSED coop__site site = cut->parent.site;
-    coop_index groups = 1, used = runs->total;
+    COOP__UNUSED coop_index used = runs->total; /* only the rules read it */
+    coop_index groups = 1;
     if (mapping->kind == COOP__GROUP_BY) {
         groups = size < mapping->n ? 0 : coop__divide(cut, size, mapping->n);
         used = groups * mapping->n;
