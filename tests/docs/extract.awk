@@ -22,6 +22,13 @@ function end_block() {
 }
 
 /^```/ && inside { inside = 0; end_block(); next }
-/^```/ { inside = 1; language = substr($0, 4); start = FNR; text = ""; faulty = before == "<!-- fails under --check -->"; next }
+/^```/ {
+    inside = 1
+    language = substr($0, 4)
+    start = FNR
+    text = ""
+    faulty = before == "<!-- fails under --check -->"
+    next
+}
 inside { text = text $0 "\n" }
 { before = $0 }
