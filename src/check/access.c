@@ -36,12 +36,9 @@ static inline bool begin_probe(probe *p, cpu_thread *self, const void *address, 
 
     const vector_clock *now = &self->trace->now;
     uint32_t origin = origin_number(trace, pc, self->site);
-    *p = (probe){self,
-                 trace,
-                 memory,
-                 (size_t)((const char *)address - memory->start),
-                 {now->thread / COOP_WARP_SIZE, self->lane_bit, now->epoch,
-                  .origin = origin & ((1U << ORIGIN_BITS) - 1), .writes = writes}};
+    word_access access = {now->thread / COOP_WARP_SIZE, self->lane_bit, now->epoch,
+                          .origin = origin & ((1U << ORIGIN_BITS) - 1), .writes = writes};
+    *p = (probe){self, trace, memory, (size_t)((const char *)address - memory->start), access};
     trace->moment++;
     return true;
 }
