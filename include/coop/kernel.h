@@ -99,6 +99,8 @@ COOP__INLINE void coop__enter_grid(coop__context *c, int x, int y, int z, bool c
 COOP__INLINE void coop__enter_cluster(coop__context *c, int x, int y, int z)
 {
     c->fixed_cluster = COOP__FIXED_PRODUCT(x, y, z);
+    /* Code for an older GPU cannot see clusters, and would silently take each block for one. */
+    if (!COOP__HAS_CLUSTERS && !COOP_HOST && c->fixed_cluster > 1) coop__trap();
     if (!COOP__HAS_CLUSTERS) return;
     c->clustered = true;
     c->cluster_dims = coop__extents(COOP__CLUSTER_DIMS, x, y, z);

@@ -2,14 +2,10 @@
 #ifndef COOP__DETAIL_BLOCK_H
 #define COOP__DETAIL_BLOCK_H
 
-#include "../vector.h"
-#include "part.h"
-#include "warp.h"
+#include "rake.h"
 
 /* Up to this many words of partial results are folded by each thread alone: block_sum_latency, block_scan_i32. */
 #define COOP__SERIAL_WORDS 8
-/* From this many threads, raking beats shuffling in every warp: block_sum_throughput, warps4_sum_f32. */
-#define COOP__RAKE_THREADS 128
 
 /* For whole warps: each warp folds the first `count` slots, one to a lane. */
 COOP_FN void coop__reduce_slots(const coop__part *part, coop__fold fold, coop__combiner *user, coop__slots slots,
@@ -31,51 +27,12 @@ COOP_FN void coop__reduce_slots(const coop__part *part, coop__fold fold, coop__c
     coop__lanes_reduce(&lanes, fold, user, x);
 }
 
-COOP_FN coop__u32 coop__operate_words(coop__fold fold, coop__u32 a, coop__u32 b)
-{
-    return (coop__u32)coop__operate(COOP__TYPE(fold), COOP__OP(fold), a, b);
-}
-
-COOP_FN coop__u32 coop__fold_four(coop__fold fold, const coop__u32 *aligned)
-{
-    coop_vector four = coop_load_vector(aligned);
-    return coop__operate_words(fold, coop__operate_words(fold, four.u32[0], four.u32[1]),
-                               coop__operate_words(fold, four.u32[2], four.u32[3]));
-}
-
-/*
- * Shuffles and shared memory have one pipeline, and five shuffles in every warp keep it busier than one store does. So
- * where redux cannot help, all threads store their word, and the first warp alone folds them down to four.
- */
-COOP_FN coop__u32 coop__rake(const coop__part *part, coop__fold fold, coop__u32 x)
-{
-    coop__context *c = part->context;
-    coop__u32 *all = (coop__u32 *)coop__scratch_address(c->thread_slots), *results = coop__take_turn(part, 4),
-              lane = c->lane;
-    all[c->thread] = x;
-    coop__part_barrier(part, true, false); /* all words are stored before the first warp reads them */
-    if (part->rank < 32) {
-        const coop__u32 *column = all + (c->thread + 3 * lane);
-        x = coop__fold_four(fold, column);
-        COOP_UNROLL
-        for (coop__u32 row = 128; row < COOP__MAX_BLOCK_THREADS; row += 128)
-            if (row < 32 * c->max_warps && row + 4 * lane < part->count)
-                x = coop__operate_words(fold, x, coop__fold_four(fold, column + row));
-        COOP_UNROLL
-        for (coop__u32 step = 0; step < 3; step++)
-            x = coop__operate_words(fold, x, coop__shuffle_xor(x, lane, 1U << step));
-        if (lane % 8 == 0) results[lane / 8] = x;
-    }
-    coop__part_barrier(part, true, true); /* the four results are written, and the words may be reused */
-    return coop__fold_four(fold, results);
-}
-
 COOP_FN void coop__part_reduce(const coop__part *part, coop__fold fold, coop__combiner *user, coop__u32 *x)
 {
     coop__u32 words = COOP__WORDS(fold);
-    if (words == 1 && !COOP__IS_STRUCT(fold) && !COOP__REDUX_SERVES(fold) && part->is_alone && part->whole_warps
-        && COOP__IS_BUFFERED(part, 1) && part->count >= COOP__RAKE_THREADS) {
-        x[0] = coop__rake(part, fold, x[0]);
+    if (COOP__MAY_RAKE(part, fold) && !COOP__REDUX_SERVES(fold)
+        && (!part->fixed || part->count >= COOP__RAKE_THREADS)) {
+        x[0] = coop__rake_reduce(part, fold, x[0]);
         return;
     }
     coop__lanes_reduce(&part->lanes, fold, user, x);
@@ -115,6 +72,11 @@ COOP_FN void coop__part_scan(const coop__part *part, coop__fold fold, coop__comb
 {
     const coop__lanes *lanes = &part->lanes;
     coop__u32 prefix[COOP__MAX_WORDS], words = COOP__WORDS(fold);
+    if (COOP__MAY_RAKE(part, fold) && part->fixed && COOP__IS_POWER_OF_TWO(part->count)
+        && part->count >= COOP__RAKE_THREADS && part->count <= 16 * 32) {
+        x[0] = coop__rake_scan(part, fold, x[0], exclusive, total);
+        return;
+    }
     coop__lanes_scan(lanes, fold, user, x, exclusive, total);
     if (part->waits) {
         coop__slots slots = coop__exchange(part, total, words, lanes->rank == lanes->count - 1);

@@ -14,12 +14,12 @@
  * The library's shared memory, as m(name, bytes) for a block of at most this many warps and a cluster of at most this
  * many blocks. Each array is separate, so that a compiler drops the ones that a kernel does not use.
  */
-#define COOP__EACH_SCRATCH(m, warps, blocks)                                                        \
-    m(block_slots, 2 * 4 * COOP__SLOT_WORDS * (warps))                                              \
-        m(run_slots, COOP__RUN_SIZES * 2 * 4 * COOP__SLOT_WORDS * (warps))                          \
-            m(piece_slots, 2 * 4 * COOP__PIECE_WORDS * (warps)) m(thread_slots, 4 * 32 * (warps))   \
-                m(warp_mailboxes, 16 * (warps)) m(split_barriers, 8 * 16) m(grid_arrivals, 4)       \
-                    m(cluster_barriers, 8 * 2) m(cluster_slots, 2 * 4 * COOP__MAX_WORDS * (blocks)) \
+#define COOP__EACH_SCRATCH(m, warps, blocks)                                                                \
+    m(block_slots, 2 * 4 * COOP__SLOT_WORDS * (warps))                                                      \
+        m(run_slots, COOP__RUN_SIZES * 2 * 4 * COOP__SLOT_WORDS * (warps))                                  \
+            m(piece_slots, 2 * 4 * COOP__PIECE_WORDS * (warps)) m(thread_slots, 16 * 16 + 4 * 32 * (warps)) \
+                m(warp_mailboxes, 16 * (warps)) m(split_barriers, 8 * 16) m(grid_arrivals, 4)               \
+                    m(cluster_barriers, 8 * 2) m(cluster_slots, 2 * 4 * COOP__MAX_WORDS * (blocks))         \
                         m(cluster_mailbox, 8 * (COOP__MAX_WORDS + 1))
 
 #define COOP__SCRATCH_TERM(name, bytes) +((bytes) + 15) / 16 * 16

@@ -8,9 +8,8 @@
     (COOP__HAS_REDUX && !COOP__IS_STRUCT(fold) && COOP__OP(fold) != COOP_PRODUCT \
      && (COOP__OP(fold) != COOP_SUM || !COOP__IS_FLOAT(COOP__TYPE(fold))))
 
-/* Turns a float's bits into a signed integer of the same order, and back. */
-COOP__INLINE coop__u32 coop__order_f32(coop__u32 bits) { return bits ^ ((coop__u32)((int)bits >> 31) >> 1); }
-COOP__INLINE coop__u64 coop__order_f64(coop__u64 bits) { return bits ^ ((coop__u64)((coop_index)bits >> 63) >> 1); }
+/* As coop__float_key. */
+COOP__INLINE coop__u64 coop__double_key(coop__u64 bits) { return bits ^ ((coop__u64)((coop_index)bits >> 63) >> 1); }
 
 /* The best upper half, and then the best lower half among the lanes that have it. */
 COOP_FN coop__u64 coop__redux_best(coop__u32 lanes, coop_op op, bool is_signed, coop__u64 x)
@@ -26,13 +25,13 @@ COOP_FN coop__u64 coop__redux_number(coop__u32 lanes, coop__type type, coop_op o
     /* A float max is the min of the negations. NaN becomes the highest key, which loses to every number. */
     if (picks && type == COOP__F32) {
         coop__u32 key =
-            coop__redux(lanes, COOP_MIN, true, coop__order_f32(coop__float_canonical(lower, op == COOP_MAX)));
-        return op == COOP_MAX ? coop__f32_bits(-coop__bits_f32(coop__order_f32(key))) : coop__order_f32(key);
+            coop__redux(lanes, COOP_MIN, true, coop__float_key(coop__float_canonical(lower, op == COOP_MAX)));
+        return op == COOP_MAX ? coop__f32_bits(-coop__bits_f32(coop__float_key(key))) : coop__float_key(key);
     }
     if (picks && type == COOP__F64) {
         coop__u64 flip = op == COOP_MAX ? 1ULL << 63 : 0,
-                  key = x << 1 > 0x7ffULL << 53 ? ~0ULL >> 1 : coop__order_f64(x ^ flip);
-        return coop__order_f64(coop__redux_best(lanes, COOP_MIN, true, key)) ^ flip;
+                  key = x << 1 > 0x7ffULL << 53 ? ~0ULL >> 1 : coop__double_key(x ^ flip);
+        return coop__double_key(coop__redux_best(lanes, COOP_MIN, true, key)) ^ flip;
     }
     if (type < COOP__I64) return coop__redux(lanes, op, type == COOP__I32, lower);
     if (picks) return coop__redux_best(lanes, op, type == COOP__I64, x);

@@ -51,28 +51,61 @@ COOP_FN void coop__join_halves(coop__fold fold, coop__combiner *user, coop__u32 
     coop__combine(fold, user, x, other);
 }
 
+COOP_FN void coop__swap_if(bool swaps, coop__u64 *a, coop__u64 *b)
+{
+    coop__u64 first = *a;
+    *a = swaps ? *b : first;
+    *b = swaps ? first : *b;
+}
+
+/* The number that is `given` by the lane `distance` away. */
+COOP_FN coop__u64 coop__trade(coop__fold fold, coop__u64 given, coop__u32 lane, coop__u32 distance)
+{
+    coop__u64 upper = COOP__STEP(fold) == 2 ? coop__shuffle_xor((coop__u32)(given >> 32), lane, distance) : 0;
+    return upper << 32 | coop__shuffle_xor((coop__u32)given, lane, distance);
+}
+
 /*
- * Several numbers at once: while lanes have more than one left, two partners each give the other half of theirs.
- * Number i ends in the lanes whose rank is i in its low bits. Eight numbers take 17 shuffles and not 40.
+ * One number from four, or else two: as many lanes, `distance` apart, each keep the number whose index is their own
+ * place among them, and fold in the others' copies of it.
+ */
+COOP_FN coop__u64 coop__trade_numbers(coop__fold fold, coop__u64 *n, coop__u32 lane, coop__u32 distance, bool four)
+{
+    coop__type type = COOP__TYPE(fold);
+    coop__swap_if(lane & distance, n, n + 1);
+    coop__swap_if(lane & distance, n + 2, n + 3);
+    coop__swap_if(four && lane & 2 * distance, n, n + 2);
+    coop__swap_if(four && lane & 2 * distance, n + 1, n + 3);
+    coop__u64 near = coop__operate(type, COOP__OP(fold), n[0], coop__trade(fold, n[1], lane, distance));
+    if (!four) return near;
+    coop__u64 third = coop__trade(fold, n[2], lane, 2 * distance), fourth = coop__trade(fold, n[3], lane, 3 * distance);
+    return coop__operate(type, COOP__OP(fold), near, coop__operate(type, COOP__OP(fold), third, fourth));
+}
+
+/*
+ * Several numbers at once, two levels of the tree at a time. Number i ends in the lanes whose rank is i in its low
+ * bits. Eight numbers take 18 shuffles in four rounds, and not 40 in five: warp_sum8_f32.
  */
 COOP_FN void coop__reduce_transposed(const coop__lanes *lanes, coop__fold fold, coop__u32 *x)
 {
-    coop__u32 words = COOP__TYPE_WORDS(COOP__TYPE(fold)), numbers = COOP__WORDS(fold) / words, left = numbers;
-    coop__fold one = COOP__NUMBERS(COOP__TYPE(fold), COOP__OP(fold), 1);
+    coop__type type = COOP__TYPE(fold);
+    coop__u32 words = COOP__STEP(fold), left = COOP__WORDS(fold) / words;
     COOP_UNROLL
-    for (coop__u32 distance = 1; distance < 32; distance *= 2) {
+    for (coop__u32 step = 0; step < 3; step++) {
+        coop__u32 distance = 1U << 2 * step;
         if (distance >= lanes->count) continue;
-        bool is_upper = lanes->lane & distance;
-        for (coop__u32 pair = 0; 2 * pair < left; pair++) {
-            coop__u32 even = 2 * pair * words, odd = 2 * pair + 1 < left ? even + words : even, other[2];
-            for (coop__u32 i = 0; i < words; i++) {
-                coop__u32 lower = x[even + i], upper = x[odd + i];
-                other[i] = coop__shuffle_xor(is_upper ? lower : upper, lanes->lane, distance);
-                x[pair * words + i] = is_upper ? upper : lower;
-            }
-            coop__combine(one, 0, x + (coop__u32)(pair * words), other);
+        COOP_UNROLL
+        for (coop__u32 first = 0; first < COOP__MAX_WORDS; first += 4) {
+            if (first >= left) continue;
+            coop__u64 four[4];
+            COOP_UNROLL
+            for (coop__u32 i = 0; i < 4; i++)
+                four[i] = coop__get_number(
+                    type, x + (coop__u32)((first + i < left ? first + i : (first + i) % 2 % left) * words));
+            coop__set_number(type, x + (coop__u32)(first / 4 * words),
+                             coop__trade_numbers(fold, four, lanes->lane, distance, 4 * distance <= lanes->count));
         }
-        left = (left + 1) / 2;
+        left = (left + 3) / 4;
     }
     for (coop__u32 i = COOP__WORDS(fold); i-- > 0;)
         x[i] = coop__shuffle(COOP__ALL_LANES, x[i % words], lanes->first + i / words);
@@ -85,18 +118,11 @@ COOP_FN void coop__lanes_reduce(const coop__lanes *lanes, coop__fold fold, coop_
                                       numbers = COOP__IS_STRUCT(fold) ? 1 : words / COOP__STEP(fold);
     if (COOP__REDUX_SERVES(fold) && lanes->count == 32) {
         coop__redux_words(COOP__ALL_LANES, fold, x);
-    } else if (!coop__in_step(lanes, fold)) {
-        /* Any lanes. All ranks of a subtree hold its fold, so the sibling's first rank speaks for it, if it exists. */
-        COOP__ROLLED
-        for (coop__u32 distance = 1; distance < lanes->count; distance *= 2) {
-            coop__u32 sibling = (lanes->rank ^ distance) & (0 - distance);
-            coop__copy_words(other, x, words);
-            coop__lanes_move(lanes, other, words, sibling < lanes->count ? sibling : lanes->rank);
-            if (sibling < lanes->count) coop__join_halves(fold, user, x, other, lanes->rank & distance);
+    } else if (coop__in_step(lanes, fold)) {
+        if (numbers >= 4 && numbers <= lanes->count) {
+            coop__reduce_transposed(lanes, fold, x);
+            return;
         }
-    } else if (numbers >= 4 && numbers <= lanes->count) {
-        coop__reduce_transposed(lanes, fold, x);
-    } else {
         COOP_UNROLL
         for (coop__u32 step = 0; step < 5; step++) {
             coop__u32 distance = 1U << step, i = 0;
@@ -104,6 +130,16 @@ COOP_FN void coop__lanes_reduce(const coop__lanes *lanes, coop__fold fold, coop_
             do other[i] = coop__shuffle_xor(x[i], lanes->lane, distance);
             while (COOP__NEXT(i, 1, words));
             coop__join_halves(fold, user, x, other, lanes->lane & distance);
+        }
+    } else {
+        /* Any lanes. All ranks of a subtree hold its fold, so the sibling's first rank speaks for it, if it exists. */
+        COOP__ROLLED
+        for (coop__u32 distance = 1; distance < lanes->count; distance *= 2) {
+            coop__u32 sibling = (lanes->rank ^ distance) & (0 - distance);
+            bool exists = sibling < lanes->count;
+            coop__copy_words(other, x, words);
+            coop__lanes_move(lanes, other, words, exists ? sibling : lanes->rank);
+            if (exists) coop__join_halves(fold, user, x, other, lanes->rank & distance);
         }
     }
 }
@@ -149,9 +185,9 @@ COOP_FN void coop__lanes_scan(const coop__lanes *lanes, coop__fold fold, coop__c
         for (coop__u32 distance = 1; distance < lanes->count; distance *= 2)
             coop__scan_step(lanes, false, fold, user, sum, distance);
     }
-    /* Only a whole warp may skip the shuffle: tiles that are in step may have different operators. */
+    /* Sibling tiles that are in step may have different operators, so they cannot skip the shuffle. */
     if (exclusive && !COOP__IS_STRUCT(fold) && !COOP__IS_FLOAT(type) && COOP__OP(fold) == COOP_SUM
-        && lanes->count == 32) {
+        && lanes->mask == COOP__ALL_LANES) {
         coop__set_number(type, x, coop__get_number(type, sum) - coop__get_number(type, x));
         return;
     }

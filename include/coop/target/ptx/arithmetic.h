@@ -35,4 +35,11 @@ COOP__INLINE coop__u32 coop__float_canonical(coop__u32 bits, bool negate)
     return bits;
 }
 
+/* Two instructions; compilers make three of the C expression. */
+COOP__INLINE coop__u32 coop__float_key(coop__u32 bits)
+{
+    COOP__ASM("lop3.b32 %0, %1, %2, 0x7fffffff, 0x78;" : "=r"(bits) : "r"(bits), "r"((int)bits >> 31));
+    return bits;
+}
+
 #endif

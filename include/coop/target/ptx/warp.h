@@ -28,14 +28,11 @@ COOP__INLINE coop__u32 coop__shuffle_up(coop__u32 x, coop__u32 lane, coop__u32 d
     return result;
 }
 
-/* The shuffle's own predicate guards the addition, which saves a select on the critical path. */
+/* A product with 0 or 1 is one short instruction, where a predicate or a select takes longer: warp_scan_i32. */
 COOP__INLINE coop__u32 coop__add_up(coop__u32 x, coop__u32 lane, coop__u32 distance, coop__u32 width)
 {
-    (void)lane;
-    COOP__ASM volatile(
-        "{ .reg .b32 y; .reg .pred p; shfl.sync.up.b32 y|p, %0, %1, %2, -1; @p add.u32 y, y, %0; mov.b32 %0, y; }" : "+r"(
-            x) : "r"(distance),
-        "r"((32 - width) << 8));
+    coop__u32 lower = coop__shuffle_up(x, lane, distance, width), counts = ((lane & (width - 1)) + 32 - distance) / 32;
+    COOP__ASM("mad.lo.u32 %0, %1, %2, %0;" : "+r"(x) : "r"(lower), "r"(counts));
     return x;
 }
 
