@@ -31,7 +31,7 @@ static void add_reduces(repertoire which)
 int main(void)
 {
     test_begin();
-    check_digests(run_layouts(add_reduces), (digests){0x3e5ed08a8db793bf, 0x89ee7f5ce612a92f});
+    check_digests(run_layouts(add_reduces), (digests){0x6c3cd9a659ae0c55, 0x89ee7f5ce612a92f});
     return test_end();
 }
 #endif

@@ -47,7 +47,7 @@ static void add_scans(repertoire which)
 int main(void)
 {
     test_begin();
-    check_digests(run_layouts(add_scans), (digests){0xced1d5c9f12afe62, 0x5e234870594eace5});
+    check_digests(run_layouts(add_scans), (digests){0x7e8a088d3d6f3b15, 0x00e054d39df2b253});
     return test_end();
 }
 #endif
