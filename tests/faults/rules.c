@@ -101,8 +101,7 @@ FAULTY_KERNEL(plain_grid_arrive, two_blocks)
 {
     (void)memory;
     coop_group g = coop_this_group(fixed ? COOP_BLOCK : COOP_GRID, self);
-    coop_token token = AT(coop_arrive(g));
-    coop_wait(g, token);
+    AT(coop_wait(g, coop_arrive(g)));
 }
 
 FAULTY_KERNEL(reduce_across_clusters, two_clusters)
