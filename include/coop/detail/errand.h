@@ -37,20 +37,28 @@ typedef enum { COOP__POST, COOP__AWAIT, COOP__COLLECT, COOP__ANSWER } coop__mail
  * One step on words [from, to) of one block's mailbox, with x[0] for the first of them. A barrier's mail orders memory.
  * So does all mail in a cluster, where the leader must be done with a block before that exits.
  */
-COOP__OUTLINE void coop__mail(const coop__errand *e, coop__mail_step step, coop__u32 rank, coop__u32 from, coop__u32 to, coop__u32 *x)
+COOP__OUTLINE void coop__mail(const coop__errand *e, coop__mail_step step, coop__u32 rank, coop__u32 from, coop__u32 to,
+                              coop__u32 *x)
 {
-    coop__u32 block = e->first + rank, key = COOP__KEY(e->count, e->first, e->by_cluster), stride = e->cluster_mailbox ? 1 : e->grid_blocks;
-    coop__u64 *box = e->cluster_mailbox ? (coop__u64 *)coop__cluster_map(e->cluster_mailbox, block)
-                                        : COOP__MAILBOX(e->workspace, stride, e->by_cluster ? coop__block_at(block) : block, 0);
+    coop__u32 block = e->first + rank, key = COOP__KEY(e->count, e->first, e->by_cluster),
+              stride = e->cluster_mailbox ? 1 : e->grid_blocks;
+    coop__u64 *box = e->cluster_mailbox
+                         ? (coop__u64 *)coop__cluster_map(e->cluster_mailbox, block)
+                         : COOP__MAILBOX(e->workspace, stride, e->by_cluster ? coop__block_at(block) : block, 0);
     bool orders = e->cluster_mailbox || e->fold == COOP__NO_FOLD;
     COOP__ROLLED
     for (coop__u32 done = from; done < to; done++) {
         /* Word 0 is posted last and collected first, so that the leader meets no garbage in the others. */
         coop__u32 i = step == COOP__POST ? to - 1 - done : done, *payload = x + (i - from);
-        coop__u64 *word = box + (coop__u32)(i * stride), *doorbell = e->cluster_mailbox && i == 0 ? box + COOP__MAX_WORDS : 0;
-        if (step == COOP__AWAIT) *payload = coop__await_answer(word, doorbell, orders ? COOP_ACQUIRE : COOP_RELAXED, COOP_GRID);
-        else if (step == COOP__COLLECT) *payload = coop__collect(word, doorbell, key, orders ? COOP_ACQUIRE : COOP_RELAXED, COOP_GRID);
-        else coop__store(word, 8, coop__letter(step == COOP__POST ? key : 0, *payload), orders ? COOP_RELEASE : COOP_RELAXED, COOP_GRID);
+        coop__u64 *word = box + (coop__u32)(i * stride),
+                  *doorbell = e->cluster_mailbox && i == 0 ? box + COOP__MAX_WORDS : 0;
+        if (step == COOP__AWAIT)
+            *payload = coop__await_answer(word, doorbell, orders ? COOP_ACQUIRE : COOP_RELAXED, COOP_GRID);
+        else if (step == COOP__COLLECT)
+            *payload = coop__collect(word, doorbell, key, orders ? COOP_ACQUIRE : COOP_RELAXED, COOP_GRID);
+        else
+            coop__store(word, 8, coop__letter(step == COOP__POST ? key : 0, *payload),
+                        orders ? COOP_RELEASE : COOP_RELAXED, COOP_GRID);
     }
 }
 
@@ -58,7 +66,8 @@ COOP__OUTLINE void coop__mail(const coop__errand *e, coop__mail_step step, coop_
 COOP_FN void coop__mail_all(const coop__errand *e, coop__mail_step step, coop__u32 from, coop__u32 to, coop__u32 *x)
 {
     COOP__ROLLED
-    for (coop__u32 rank = e->thread ? e->thread : e->threads; rank < e->count; rank += e->threads) coop__mail(e, step, rank, from, to, x);
+    for (coop__u32 rank = e->thread ? e->thread : e->threads; rank < e->count; rank += e->threads)
+        coop__mail(e, step, rank, from, to, x);
 }
 
 COOP__OUTLINE void coop__copy_any(coop__u32 *to, const coop__u32 *from, coop__u32 words)
@@ -70,8 +79,10 @@ COOP__OUTLINE void coop__copy_any(coop__u32 *to, const coop__u32 *from, coop__u3
 /* left = left op right, or just right if left holds nothing yet. */
 COOP__OUTLINE void coop__append_any(const coop__errand *e, coop__u32 *left, bool has_left, const coop__u32 *right)
 {
-    if (has_left) coop__combine(e->fold, e->user, left, right);
-    else coop__copy_any(left, right, COOP__WORDS(e->fold));
+    if (has_left)
+        coop__combine(e->fold, e->user, left, right);
+    else
+        coop__copy_any(left, right, COOP__WORDS(e->fold));
 }
 
 /*
@@ -87,7 +98,8 @@ COOP_FN void coop__scan_leaders(const coop__errand *e, coop__u32 *x, coop__u32 c
     for (coop__u32 distance = 1; lanes; distance *= 2) {
         coop__u32 reach = distance < lanes ? distance : 1;
         COOP__ROLLED
-        for (coop__u32 i = 0; i < words; i++) lower[i] = coop__shuffle(COOP__ALL_LANES >> (32 - lanes), x[i], lane >= reach ? lane - reach : lane);
+        for (coop__u32 i = 0; i < words; i++)
+            lower[i] = coop__shuffle(COOP__ALL_LANES >> (32 - lanes), x[i], lane >= reach ? lane - reach : lane);
         if (distance >= lanes) break;
         coop__append_any(e, lower, lane >= distance, x);
         coop__copy_any(x, lower, words);
@@ -108,7 +120,8 @@ COOP__OUTLINE void coop__run_errand(coop__errand *e)
 {
     coop__u32 words = COOP__WORDS(e->fold), posted = e->scans ? COOP__SCAN_WORDS(e->fold) : words ? words : 1;
     coop__u32 total_at = e->scans ? words : 0, total[COOP__MAX_WORDS];
-    if (e->fold == COOP__NO_FOLD) coop__block_barrier(false); /* the whole block has arrived before one thread says so */
+    if (e->fold == COOP__NO_FOLD)
+        coop__block_barrier(false); /* the whole block has arrived before one thread says so */
     if (e->rank > 0) {
         if (e->thread == 0) {
             coop__mail(e, COOP__POST, e->rank, 0, posted, e->mail);
@@ -143,27 +156,44 @@ COOP__OUTLINE void coop__run_errand(coop__errand *e)
  * Every thread of a block holds that block's value in x, which becomes the fold of all. If `scans`, `prefix` gets the
  * fold of the blocks before, if there are any, and a struct has no total.
  */
-COOP_FN void coop__send_errand(coop__context *c, const coop__team *team, coop__site site, coop__fold fold, coop__combiner *user, coop__u32 *x, bool scans, coop__u32 *prefix)
+COOP_FN void coop__send_errand(coop__context *c, const coop__team *team, coop__site site, coop__fold fold,
+                               coop__combiner *user, coop__u32 *x, bool scans, coop__u32 *prefix)
 {
     coop__u32 words = COOP__WORDS(fold), count = (coop__u32)team->blocks, rank = (coop__u32)team->block_rank;
     if (!team->whole_blocks) {
         COOP__RULE(team->count % c->threads == 0 && team->rank % c->threads == c->thread, site, COOP__BAD_GROUP,
-                   "a group that spans blocks must hold whole ones for this, and it has %lld threads of blocks of %lld", team->count, c->threads, 0);
+                   "a group that spans blocks must hold whole ones for this, and it has %lld threads of blocks of %lld",
+                   team->count, c->threads, 0);
         count = (coop__u32)team->count / c->threads;
         rank = (coop__u32)team->rank / c->threads;
     }
     coop__u32 row = team->by_cluster ? c->cluster.blocks : c->cluster.row, in_row = c->cluster.rank % row;
     bool in_cluster = c->clustered && rank <= in_row && count - rank <= row - in_row;
-    COOP__RULE(in_cluster || c->cooperative, site, COOP__NOT_COOPERATIVE,
-               "these %lld blocks are not all in one cluster, so they can wait for each other only in a COOP_COOPERATIVE_KERNEL", count, 0, 0);
+    COOP__RULE(
+        in_cluster || c->cooperative, site, COOP__NOT_COOPERATIVE,
+        "these %lld blocks are not all in one cluster, so they can wait for each other only in a COOP_COOPERATIVE_KERNEL",
+        count, 0, 0);
     if (!in_cluster && !c->cooperative) coop__trap();
     if (!c->courier) return;
     if (in_cluster) coop__await_cluster(c);
 
-    coop_index position = in_cluster ? c->cluster.rank : team->by_cluster ? c->cluster.id * c->cluster.blocks + c->cluster.rank : c->block_id;
-    coop__errand e = {c->thread, c->threads, count, rank, (coop__u32)position - rank, (coop__u32)c->blocks, team->by_cluster && !in_cluster,
-                      in_cluster ? (coop__u64 *)coop__scratch_address(c->cluster_mailbox) : 0, c->workspace,
-                      (coop__u32 *)coop__scratch_address(c->piece_slots), fold, user, scans, {0}};
+    coop_index position = in_cluster         ? c->cluster.rank
+                          : team->by_cluster ? c->cluster.id * c->cluster.blocks + c->cluster.rank
+                                             : c->block_id;
+    coop__errand e = {c->thread,
+                      c->threads,
+                      count,
+                      rank,
+                      (coop__u32)position - rank,
+                      (coop__u32)c->blocks,
+                      team->by_cluster && !in_cluster,
+                      in_cluster ? (coop__u64 *)coop__scratch_address(c->cluster_mailbox) : 0,
+                      c->workspace,
+                      (coop__u32 *)coop__scratch_address(c->piece_slots),
+                      fold,
+                      user,
+                      scans,
+                      {0}};
     if (words) coop__copy_words(e.mail, x, words);
     c->courier(&e);
     if (scans) coop__copy_words(prefix, e.mail, words);
