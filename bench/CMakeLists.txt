@@ -65,6 +65,11 @@ foreach(compiler clang nvcc)
         coop_add_kernels(${target} ${source} GPU_COMPILER ${compiler} GPU_ARCH ${COOP_BENCH_ARCH})
         bench_add_to_kit(${target} ${programs} ${name}_${compiler})
     endforeach()
+
+    # libcoop has one compiler's kernels. A program's own copy takes their place.
+    get_target_property(kernels coop_array_kernels SOURCES)
+    target_sources(bench_arrays_${compiler} PRIVATE ${kernels})
+    target_include_directories(bench_arrays_${compiler} PRIVATE ${PROJECT_SOURCE_DIR}/src)
 endforeach()
 
 file(GLOB scripts CONFIGURE_DEPENDS peers/*.py)

@@ -40,7 +40,7 @@ target_link_options(coop_shared PRIVATE LINKER:-z,nodelete)
 set_target_properties(coop_shared PROPERTIES OUTPUT_NAME coop EXPORT_NAME shared
     VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
 
-foreach(folder runtime cuda cpu check algorithms)
+foreach(folder runtime cuda cpu check algorithms mpi)
     if(EXISTS ${PROJECT_SOURCE_DIR}/src/${folder}/CMakeLists.txt)
         add_subdirectory(src/${folder})
     endif()
@@ -53,6 +53,9 @@ if(TARGET coop_check)
     add_library(coop::check ALIAS coop_check)
     set_target_properties(coop_check PROPERTIES EXPORT_NAME check)
     list(APPEND coop_libraries coop_check)
+endif()
+if(TARGET coop_mpi)
+    list(APPEND coop_libraries coop_mpi)
 endif()
 foreach(library IN LISTS coop_libraries)
     set_target_properties(${library} PROPERTIES

@@ -26,6 +26,7 @@
 #include "vote.h"
 
 #if COOP__HAS_HOST_INTERFACE
+#include "device.h"
 #include "host.h"
 #endif
 

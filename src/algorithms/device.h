@@ -1,0 +1,15 @@
+/* What the rest of the library, and its tests, need of the whole-array algorithms. */
+#ifndef COOP__ALGORITHMS_DEVICE_H
+#define COOP__ALGORITHMS_DEVICE_H
+
+#include <coop/device.h>
+
+/* A scan whose arguments are already checked, as if the element at `seed`, in device memory, came first. It may be
+ * null. */
+coop_status coop__scan_from(const void *seed, bool exclusive, void *output, const void *input, coop_index count,
+                            coop_type type, coop_op op, coop_stream stream);
+
+/* Its address marks the scratch that holds boards. */
+extern const char coop__boards;
+
+#endif

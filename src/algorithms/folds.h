@@ -1,0 +1,4 @@
+/* The kernels that each kind of arithmetic has. */
+#include "reduce.h"
+#include "scan.h"
+#include "segmented.h"

@@ -1,0 +1,10 @@
+/* Select for every 64-bit type. The values are counts. */
+#include <coop/coop.h>
+
+#define INSTANCE bits64
+#define VIEW u64
+#define BY_KEY 0
+typedef unsigned long long element;
+typedef unsigned long long value;
+
+#include "algorithms/select.h"

@@ -1,0 +1,70 @@
+#include "order.h"
+#include "arguments.h"
+
+#include <stdint.h>
+#include <string.h>
+
+static uint64_t all_bits(coop_type type) { return is_wide(type) ? UINT64_MAX : UINT32_MAX; }
+static uint64_t sign_bit(coop_type type) { return all_bits(type) / 2 + 1; }
+
+coop__key_map coop__key_map_of(coop_type type, bool descending)
+{
+    uint64_t flip = type == COOP_U32 || type == COOP_U64 ? 0 : sign_bit(type);
+    return (coop__key_map){descending ? flip ^ all_bits(type) : flip, is_float(type) ? sign_bit(type) - 1 : 0};
+}
+
+static uint64_t read_bits(coop_type type, const void *value)
+{
+    uint32_t narrow = 0;
+    uint64_t wide = 0;
+    memcpy(is_wide(type) ? (void *)&wide : (void *)&narrow, value, size_of(type));
+    return wide | narrow;
+}
+
+static uint64_t ascending_key(coop_type type, uint64_t bits)
+{
+    coop__key_map keys = coop__key_map_of(type, false);
+    return bits ^ keys.flip ^ (bits & sign_bit(type) ? keys.magnitude : 0);
+}
+
+/* Both ends are included. */
+typedef struct {
+    uint64_t least, most;
+} key_range;
+
+static const key_range no_keys = {1, 0};
+
+/* The keys of the floats from -magnitude to +magnitude. */
+static key_range keys_within(coop_type type, uint64_t magnitude)
+{
+    return (key_range){ascending_key(type, sign_bit(type) | magnitude), ascending_key(type, magnitude)};
+}
+
+/* For COOP_NOT_EQUAL, the keys where it does not hold. The keys of NaNs lie beyond those of the infinities. */
+static key_range keys_where(coop_type type, coop_comparison comparison, uint64_t bits)
+{
+    key_range numbers = {0, all_bits(type)}, equal = {ascending_key(type, bits), ascending_key(type, bits)};
+    if (is_float(type)) {
+        uint64_t infinity = is_wide(type) ? 0x7ff0000000000000 : 0x7f800000, magnitude = bits & ~sign_bit(type);
+        if (magnitude > infinity) return no_keys;
+        if (magnitude == 0) equal = keys_within(type, 0);
+        numbers = keys_within(type, infinity);
+    }
+    switch (comparison) {
+    case COOP_LESS: return equal.least == numbers.least ? no_keys : (key_range){numbers.least, equal.least - 1};
+    case COOP_LESS_EQUAL: return (key_range){numbers.least, equal.most};
+    case COOP_GREATER_EQUAL: return (key_range){equal.least, numbers.most};
+    case COOP_GREATER: return equal.most == numbers.most ? no_keys : (key_range){equal.most + 1, numbers.most};
+    default: return equal;
+    }
+}
+
+void coop__keep_where(coop__job *job, coop_type type, coop_comparison comparison, const void *value)
+{
+    key_range range = keys_where(type, comparison, read_bits(type, value));
+    bool is_empty = range.least > range.most; /* which the kernel knows as the outside of all keys */
+    job->keys = coop__key_map_of(type, false);
+    job->select.least = range.least;
+    job->select.span = is_empty ? all_bits(type) : range.most - range.least;
+    job->select.outside = is_empty != (comparison == COOP_NOT_EQUAL);
+}

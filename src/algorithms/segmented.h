@@ -1,0 +1,243 @@
+/*
+ * Segmented reduce. Picture one path through all elements, with a further step at the end of each segment. Every block
+ * takes an equal share of that path, so its work is the same whatever the lengths.
+ *
+ * A block walks its elements a tile at a time. It marks where segments end, scans the tile in place, starting afresh at
+ * each mark, and reads each segment's result off its last element. It posts what it has of the segment that its share
+ * leaves open, and the block where that segment ends folds those notices.
+ */
+#ifndef COOP__ALGORITHMS_SEGMENTED_H
+#define COOP__ALGORITHMS_SEGMENTED_H
+
+#include "board.h"
+#include "tile.h"
+
+/* Offsets that a thread loads at once: segmented_sum. */
+enum { MARK_BATCH = 8, EMIT_BATCH = 4 };
+
+typedef COOP_SHAPE(block(SEGMENTED_THREADS), grid(COOP_DYNAMIC), min_blocks(5)) walkers;
+
+/* A block's view of its share, from the tile that it has reached. Places count from that tile's start. */
+typedef struct {
+    element *tile;
+    unsigned *marks;    /* for each run, a bit on each element that ends a segment */
+    value *carries;     /* for each run, the fold of the segment that runs into it */
+    coop_index start;   /* of the tile, in the input */
+    int begin, end;     /* the places of the share's elements */
+    coop_index segment; /* the first that did not end before the tile */
+    int done, left;     /* the share's segments before that one, and those that it has yet to end */
+} window;
+
+/* Clamped to the input. Negative offsets read as large ones. */
+COOP_FN coop_index offset_at(const coop__job *job, coop_index index)
+{
+    const void *offsets = job->segmented.offsets;
+    unsigned long long offset =
+        job->segmented.wide_offsets ? ((const unsigned long long *)offsets)[index] : ((const unsigned *)offsets)[index];
+    return offset < (unsigned long long)job->count ? (coop_index)offset : job->count;
+}
+
+/*
+ * How many segments end in the path's first `steps`. A warp calls. All searches descend one tree, so the answer rises
+ * with `steps` even if the offsets do not, and every segment belongs to one block.
+ */
+COOP_FN coop_index segments_ended(coop_group warp, const coop__job *job, coop_index steps)
+{
+    coop_index ended = 0, segments = job->segmented.segments;
+    for (int shift = (63 - coop_leading_zeros64((unsigned long long)segments)) / 5 * 5; shift >= 0; shift -= 5) {
+        coop_index probe = ended + (coop_lane_id(warp) << shift);
+        bool has_ended = probe > ended && probe <= segments && offset_at(job, probe) + probe <= steps;
+        ended += coop_count_if(warp, has_ended) << shift;
+    }
+    return ended;
+}
+
+/* Points the window at the first tile of the block's share. Tiles start at a whole vector. */
+COOP_FN void find_share(coop_group block, const coop__job *job, ticket own, window *w)
+{
+    COOP_SHARED(coop_index, found, 4);
+    int side = (int)coop_warp_id(block);
+    if (side < 2) {
+        coop_index steps = ((coop_index)own.number + side) * job->segmented.share;
+        coop_index ended = segments_ended(coop_this_warp(block), job, steps);
+        if (coop_lane_id(block) == 0) {
+            coop_index start = offset_at(job, ended), at = lesser(steps - ended, job->count);
+            found[side] = ended;
+            found[2 + side] = at > start ? at : start;
+        }
+    }
+    coop_sync_aligned(block); /* both ends are found before any thread reads them */
+    w->segment = found[0];
+    w->done = 0;
+    w->left = (int)lesser(found[1] - found[0], job->segmented.share);
+    w->start = found[2] & -(coop_index)PER_VECTOR;
+    w->begin = (int)(found[2] - w->start);
+    w->end = w->begin + (found[3] > found[2] ? (int)lesser(found[3] - found[2], job->segmented.share) : 0);
+}
+
+/*
+ * The low half of the offset at which a segment ends, counting segments from the window's. It is enough, since a share
+ * is far shorter than 2^31. Both back ends are little-endian.
+ */
+COOP_FN unsigned low_end(const coop__job *job, const window *w, int segment)
+{
+    int shift = job->segmented.wide_offsets;
+    return ((const unsigned *)job->segmented.offsets + (w->segment << shift))[(unsigned)(segment + 1) << shift];
+}
+
+/* An offset as a place, clamped to the share. */
+COOP_FN int place_of(const window *w, unsigned low_offset)
+{
+    int place = (int)(low_offset - (unsigned)w->start);
+    place = place > w->begin ? place : w->begin;
+    return place < w->end ? place : w->end;
+}
+
+COOP_FN void mark_end(const window *w, int end)
+{
+    unsigned last = (unsigned)end - 1;
+    coop_atomic_or_explicit(&w->marks[last / RUN], 1U << last % RUN, COOP_RELAXED, COOP_BLOCK);
+}
+
+/* Marks the segments that end in the tile, and returns how many they are. */
+COOP_FN int mark_segments(coop_group block, const coop__job *job, const window *w)
+{
+    int marked = 0;
+    for (int tried = 0; marked == tried && tried < w->left; tried += MARK_BATCH * SEGMENTED_THREADS) {
+        int first = tried + (int)coop_thread_rank(block), ending = 0;
+        unsigned ends[MARK_BATCH];
+        COOP_UNROLL
+        for (int i = 0; i < MARK_BATCH; i++)
+            ends[i] = first + i * SEGMENTED_THREADS < w->left ? low_end(job, w, first + i * SEGMENTED_THREADS) : 0;
+        COOP_UNROLL
+        for (int i = 0; i < MARK_BATCH; i++) {
+            int end = place_of(w, ends[i]);
+            if (first + i * SEGMENTED_THREADS >= w->left || end > SEGMENTED_TILE) break;
+            ending++;
+            if (end > 0) mark_end(w, end);
+        }
+        marked += coop_reduce(block, ending, COOP_SUM);
+    }
+    return marked;
+}
+
+/* The fold of what follows a stretch's last mark, and whether it has a mark. */
+typedef struct {
+    value sum;
+    unsigned marked;
+} stretch;
+
+COOP_FN void join_stretches(void *left, const void *right)
+{
+    stretch *a = (stretch *)left;
+    const stretch *b = (const stretch *)right;
+    a->sum = b->marked ? b->sum : combine(a->sum, b->sum);
+    a->marked |= b->marked;
+}
+
+/* Scans each run in place, fills in the carries, and clears the marks. The first thread brings the last tile's carry.
+ */
+COOP_FN void scan_segments(coop_group block, const coop__job *job, const window *w, value carry)
+{
+    (void)job;
+    int rank = (int)coop_thread_rank(block);
+    element *run = own_run(block, w->tile);
+    stretch own = {NEUTRAL, w->marks[rank]};
+    w->marks[rank] = 0;
+    COOP_UNROLL
+    for (int at = 0; at < RUN; at += PER_VECTOR) {
+        coop_vector vector = coop_load_vector(run + at);
+        COOP_UNROLL
+        for (int i = 0; i < PER_VECTOR; i++) {
+            vector.VIEW[i] = combine(own.sum, to_value(job->keys, vector.VIEW[i]));
+            own.sum = own.marked & 1U << (at + i) ? NEUTRAL : vector.VIEW[i];
+        }
+        coop_store_vector(run + at, vector);
+    }
+    if (rank == 0) w->carries[0] = carry;
+    if (rank == 0 && !own.marked) own.sum = combine(carry, own.sum);
+    coop_scan_with(block, &own, join_stretches);
+    w->carries[rank + 1] = own.sum;
+}
+
+/* The share's part of a segment that ends in a scanned tile. */
+COOP_FN value fold_between(const window *w, int begin, int end)
+{
+    if (end <= begin || end <= 0 || end > SEGMENTED_TILE) return NEUTRAL;
+    unsigned run = (unsigned)(end - 1) / RUN;
+    return begin < (int)(run * RUN) ? combine(w->carries[run], w->tile[end - 1]) : w->tile[end - 1];
+}
+
+/* Writes the results of `ending` segments. That of the share's first is not whole yet, and goes to `head`. */
+COOP_FN void emit_segments(coop_group block, const coop__job *job, const window *w, int ending, value *head)
+{
+    element *results = (element *)job->output + w->segment;
+    for (int first = (int)coop_thread_rank(block); first < ending; first += EMIT_BATCH * SEGMENTED_THREADS) {
+        int begins[EMIT_BATCH], ends[EMIT_BATCH];
+        COOP_UNROLL
+        for (int i = 0; i < EMIT_BATCH; i++) {
+            int s = first + i * SEGMENTED_THREADS < ending ? first + i * SEGMENTED_THREADS : first;
+            begins[i] = place_of(w, low_end(job, w, s - 1));
+            ends[i] = place_of(w, low_end(job, w, s));
+        }
+        COOP_UNROLL
+        for (int i = 0; i < EMIT_BATCH; i++) {
+            int s = first + i * SEGMENTED_THREADS;
+            if (s >= ending) break;
+            if (i == 0 && w->done + s == 0)
+                *head = fold_between(w, w->begin, ends[i]);
+            else
+                results[s] = to_element(job->keys, fold_between(w, begins[i], ends[i]));
+        }
+    }
+}
+
+/* Finishes the share's first segment with the notices of the blocks that it began in. The first thread has `head`. */
+COOP_FN void finish_first(coop_group block, const coop__job *job, coop_index first, ticket own, value head)
+{
+    unsigned long long steps_before = (unsigned long long)(offset_at(job, first) + first);
+    coop_index began_in = (coop_index)(steps_before / (unsigned long long)job->segmented.share);
+    COOP_FOR (i, block, own.number - began_in) head = combine(head, await(own, (unsigned)(began_in + i)));
+    head = coop_reduce(block, head, FOLD);
+    if (coop_thread_rank(block) == 0) ((element *)job->output)[first] = to_element(job->keys, head);
+}
+
+COOP_KERNEL(KERNEL_NAME(segmented, INSTANCE), walkers, (coop__job, job))
+{
+    COOP_SHARED(element, tile, SEGMENTED_TILE);
+    COOP_SHARED(unsigned, marks, SEGMENTED_THREADS);
+    COOP_SHARED(value, carries, SEGMENTED_THREADS + 1);
+    coop_group block = coop_this_block(self);
+    bool is_root = coop_thread_rank(block) == 0;
+    marks[coop_thread_rank(block)] = 0;
+    ticket own = take_ticket(block, job.board);
+    window w = {tile, marks, carries, 0, 0, 0, 0, 0, 0};
+    find_share(block, &job, own, &w);
+
+    if (is_root && w.begin > 0) mark_end(&w, w.begin); /* keeps out the elements before the share */
+    value head = NEUTRAL, carry = NEUTRAL;
+    for (;;) {
+        fetch_tile(block, tile, (const element *)job.input + w.start, w.end < SEGMENTED_TILE ? w.end : SEGMENTED_TILE);
+        int ending = mark_segments(block, &job, &w);
+        coop_copy_wait(block); /* the marks are all set, too */
+        scan_segments(block, &job, &w, carry);
+        coop_sync_aligned(block); /* the tile and the carries are written before other threads read them */
+        emit_segments(block, &job, &w, ending, &head);
+        w.segment += ending;
+        w.done += ending;
+        w.left -= ending;
+        if (w.end <= SEGMENTED_TILE) break;
+
+        carry = carries[SEGMENTED_THREADS];
+        w.start += SEGMENTED_TILE;
+        w.begin -= SEGMENTED_TILE;
+        w.end -= SEGMENTED_TILE;
+        coop_sync_aligned(block); /* they are read before the next tile overwrites them */
+    }
+
+    if (is_root) post(own, own.number, fold_between(&w, w.done ? place_of(&w, low_end(&job, &w, -1)) : w.begin, w.end));
+    if (w.done) finish_first(block, &job, w.segment - w.done, own, head);
+    leave_board(block, own, (unsigned)coop_num_blocks(self));
+}
+
+#endif

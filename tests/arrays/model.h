@@ -1,0 +1,162 @@
+/* Arrays of any coop_type, and the plain serial arithmetic that the algorithms are compared with. */
+#ifndef ARRAYS_MODEL_H
+#define ARRAYS_MODEL_H
+
+#include "algorithms/job.h"
+#include "test.h"
+
+#include <coop/device.h>
+
+#include <math.h>
+
+static const coop_op all_ops[] = {COOP_SUM, COOP_MIN, COOP_MAX};
+
+/* It holds every value of every type exactly. */
+typedef long double number;
+_Static_assert(sizeof(number) > 8, "the model needs a long double that is wider than double");
+
+TEST_FN size_t bytes_of(coop_type type) { return type >= COOP_I64 ? 8 : 4; }
+TEST_FN bool is_real(coop_type type) { return type == COOP_F32 || type == COOP_F64; }
+TEST_FN coop_index tile_of(coop_type type) { return SCAN_TILE_BYTES / (coop_index)bytes_of(type); }
+
+/* An element. Narrow ones leave the other bytes 0. */
+typedef union {
+    uint64_t u64;
+    int64_t i64;
+    double f64;
+    uint32_t u32;
+    int32_t i32;
+    float f32;
+} cell;
+
+TEST_FN number number_in(coop_type type, cell x)
+{
+    switch (type) {
+    case COOP_I32: return x.i32;
+    case COOP_U32: return x.u32;
+    case COOP_F32: return x.f32;
+    case COOP_I64: return (number)x.i64;
+    case COOP_U64: return (number)x.u64;
+    default: return x.f64;
+    }
+}
+
+TEST_FN cell real_cell(coop_type type, double x)
+{
+    cell made = {0};
+    if (type == COOP_F32)
+        made.f32 = (float)x;
+    else
+        made.f64 = x;
+    return made;
+}
+
+TEST_FN cell integer_cell(coop_type type, uint64_t x) { return (cell){bytes_of(type) == 4 ? (uint32_t)x : x}; }
+
+TEST_FN cell identity_of(coop_type type, coop_op op)
+{
+    if (op == COOP_SUM) return (cell){0};
+    if (is_real(type)) return real_cell(type, op == COOP_MIN ? INFINITY : -INFINITY);
+    uint64_t least = type == COOP_I32 ? 1ULL << 31 : type == COOP_I64 ? 1ULL << 63 : 0;
+    return integer_cell(type, op == COOP_MIN ? least - 1 : least);
+}
+
+TEST_FN cell apply(coop_type type, coop_op op, cell a, cell b)
+{
+    if (op == COOP_SUM && !is_real(type)) return integer_cell(type, a.u64 + b.u64);
+    number x = number_in(type, a), y = number_in(type, b);
+    if (op == COOP_SUM) return real_cell(type, (double)(x + y));
+    if (isnan(x) || isnan(y)) return isnan(x) ? b : a;
+    bool is_below = x < y || (x == y && signbit(x));
+    return is_below == (op == COOP_MIN) ? a : b;
+}
+
+/* A fold so far. Its first element replaces the identity, so that NaNs alone give NaN. */
+typedef struct {
+    coop_type type;
+    coop_op op;
+    cell total;
+    bool started;
+} fold;
+
+TEST_FN fold new_fold(coop_type type, coop_op op) { return (fold){type, op, identity_of(type, op), op == COOP_SUM}; }
+
+TEST_FN void fold_in(fold *f, cell x)
+{
+    f->total = f->started ? apply(f->type, f->op, f->total, x) : x;
+    f->started = true;
+}
+
+/* Floats to be added are small integers, so that every order of additions gives the serial answer. */
+TEST_FN cell random_cell(uint64_t *state, coop_type type, coop_op op)
+{
+    static const double special[] = {NAN, -NAN, 0.0, -0.0};
+    if (!is_real(type)) return integer_cell(type, test_random(state));
+    if (op == COOP_SUM) return real_cell(type, test_between(state, -9, 9));
+    int pick = test_between(state, 0, 15);
+    return real_cell(type, pick < COUNT_OF(special) ? special[pick] : (test_uniform(state) - 0.5) * 1e6);
+}
+
+/* The same elements on the host and on the device, where they end with their allocation. */
+typedef struct {
+    coop_type type;
+    coop_index count;
+    char *host, *device;
+} array;
+
+enum { POISON = 0x5a };
+
+/* Filled with POISON. It starts `skew` elements past an aligned address. */
+TEST_FN array new_array(coop_type type, coop_index count, int skew)
+{
+    size_t lead = (size_t)skew * bytes_of(type), bytes = lead + (size_t)count * bytes_of(type);
+    char *host = memset(test_host(bytes), POISON, bytes);
+    return (array){type, count, host + lead, (char *)test_upload(host, bytes) + lead};
+}
+
+TEST_FN cell get(array a, coop_index i)
+{
+    cell x = {0};
+    memcpy(&x, a.host + (size_t)i * bytes_of(a.type), bytes_of(a.type));
+    return x;
+}
+
+TEST_FN void set(array a, coop_index i, cell x) { memcpy(a.host + (size_t)i * bytes_of(a.type), &x, bytes_of(a.type)); }
+TEST_FN void send(array a) { REQUIRE_OK(coop_upload(a.device, a.host, (size_t)a.count * bytes_of(a.type))); }
+
+TEST_FN array random_array(coop_type type, coop_op op, coop_index count, int skew)
+{
+    uint64_t state = (uint64_t)count * 8 + type;
+    array a = new_array(type, count, skew);
+    for (coop_index i = 0; i < count; i++) set(a, i, random_cell(&state, type, op));
+    send(a);
+    return a;
+}
+
+/* A copy of the array whose host side has what the device has now. */
+TEST_FN array fetched(array a)
+{
+    a.host = test_download(a.device, (size_t)a.count * bytes_of(a.type));
+    return a;
+}
+
+/* The device side must have the bits that the host side has, though any NaN will do for another. */
+TEST_FN void check_array(array want)
+{
+    array got = fetched(want);
+    coop_index i = 0;
+    while (i < want.count
+           && (get(got, i).u64 == get(want, i).u64
+               || (isnan(number_in(want.type, get(got, i))) && isnan(number_in(want.type, get(want, i))))))
+        i++;
+    if (i == want.count)
+        CHECK_EQUAL(i, want.count);
+    else
+        CHECK_THAT(false, "element %lld is %Lg, not %Lg", i, number_in(want.type, get(got, i)),
+                   number_in(want.type, get(want, i)));
+}
+
+/* The checker takes too long over the largest arrays of most tests. */
+TEST_FN bool is_traced(void) { return COOP__IS_CHECKED; }
+
+#endif
