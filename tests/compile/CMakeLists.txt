@@ -33,6 +33,9 @@ foreach(compiler clang nvcc nvrtc)
     add_compile_test(folding ${compiler} "75 90" ${CMAKE_CURRENT_SOURCE_DIR}/folding.c folded)
     add_compile_test(one_barrier ${compiler} 90 ${CMAKE_CURRENT_SOURCE_DIR}/one_barrier.c one_barrier)
 
+    # Every instruction that an older GPU lacks or spells otherwise.
+    add_compile_test(older_gpus ${compiler} "75 80" ${CMAKE_CURRENT_SOURCE_DIR}/older_gpus.c)
+
     # The build itself has taken every program through its own GPU compiler.
     if(${compiler} STREQUAL coop_gpu_compiler AND NOT COOP_CHECK)
         continue()
