@@ -62,7 +62,7 @@ static void take_example(finding *f, const probe *p)
 void coop__found_race(const probe *p, const word_access *earlier, uint32_t lanes)
 {
     finding *f = count_finding(p, DATA_RACE, earlier);
-    separation apart = earlier->warp == p->access.warp ? LANES : WARPS + common_scope(p->self, earlier->warp);
+    separation apart = earlier->warp == p->access.warp ? LANES : WARPS + (unsigned)common_scope(p->self, earlier->warp);
     if (!f || (f->count > 1 && apart <= f->apart)) return;
     take_example(f, p);
     f->earlier = *earlier;
