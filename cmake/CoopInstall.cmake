@@ -7,7 +7,10 @@ configure_file(packaging/coop.pc.in ${generated}/coop.pc @ONLY)
 configure_file(packaging/coopcc.1.in ${generated}/coopcc.1 @ONLY)
 
 install(TARGETS coopcc ${coop_libraries} EXPORT coop RUNTIME DESTINATION bin LIBRARY DESTINATION lib ARCHIVE DESTINATION lib)
-install(DIRECTORY include/coop DESTINATION include)
+install(DIRECTORY include/coop DESTINATION include PATTERN mpi.h EXCLUDE)
+if(TARGET coop_mpi)
+    install(FILES include/coop/mpi.h DESTINATION include/coop)
+endif()
 install(EXPORT coop NAMESPACE coop:: FILE coopTargets.cmake DESTINATION lib/cmake/coop)
 install(FILES packaging/coopConfig.cmake ${generated}/coopConfigVersion.cmake cmake/CoopKernels.cmake
     DESTINATION lib/cmake/coop)

@@ -1,4 +1,4 @@
-# What find_package(coop) loads: coop::coop, coop::shared, coop::check, coop::coopcc and coop_add_kernels.
+# What find_package(coop) loads: coop::coop, coop::shared, coop::check, coop::coopcc, coop::mpi if built, and coop_add_kernels.
 if(CMAKE_VERSION VERSION_LESS 3.20)
     set(coop_FOUND FALSE)
     set(coop_NOT_FOUND_MESSAGE "coop needs CMake 3.20 or later")

@@ -32,8 +32,10 @@ COOP_FN board_word draw_ticket(board_word *board) { return coop_atomic_add(&boar
 
 COOP_FN ticket share_ticket(coop_group block, board_word *board, board_word drawn)
 {
-    drawn = coop_broadcast_first(block, drawn);
-    ticket own = {board, (unsigned)(drawn >> 32) | STAMP_BIT, (unsigned)drawn};
+    COOP_SHARED(board_word, shown, 1);
+    if (coop_thread_rank(block) == 0) *shown = drawn;
+    coop_sync_aligned(block); /* the ticket is written before any thread reads it */
+    ticket own = {board, (unsigned)(*shown >> 32) | STAMP_BIT, (unsigned)*shown};
     return own;
 }
 

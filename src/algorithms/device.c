@@ -133,6 +133,22 @@ static coop_status check_offset_type(const char *call, coop_type type)
     return coop__check_type(call, "offset type", type);
 }
 
+coop_status coop__reduce_segments(coop_index most_blocks, void *results, const void *input, coop_index count,
+                                  const void *offsets, coop_type offset_type, coop_index segments, coop_type type,
+                                  coop_op op, coop_stream stream)
+{
+    if (!segments) return COOP_OK;
+    coop_index steps = count + segments, tile = elements_in(SEGMENTED_TILE_BYTES, type);
+    coop__job job = fold_job(results, input, count, type, op);
+    job.segmented.offsets = offsets;
+    job.segmented.segments = segments;
+    job.segmented.wide_offsets = is_wide(offset_type);
+    /* A share is a vector short of whole tiles, since its first tile may start before it. */
+    job.segmented.share = pieces(steps, most_blocks * tile) * tile - elements_in(VECTOR_BYTES, type);
+    coop_config config = {.grid = {pieces(steps, job.segmented.share)}, .stream = stream};
+    return run(folds(type, op)->segmented, config, job);
+}
+
 coop_status coop_device_segmented_reduce(void *results, const void *input, coop_index count, const void *offsets,
                                          coop_type offset_type, coop_index segments, coop_type type, coop_op op,
                                          coop_stream stream)
@@ -141,18 +157,10 @@ coop_status coop_device_segmented_reduce(void *results, const void *input, coop_
     coop_status status = coop__check_fold(__func__, type, op);
     if (!status) status = check_offset_type(__func__, offset_type);
     if (!status) status = coop__check_apart(__func__, written, (coop__array){"input", input, count, size_of(type)});
-    if (status || !segments) return status;
-    status =
-        coop__check_apart(__func__, written, (coop__array){"offsets", offsets, segments + 1, size_of(offset_type)});
+    if (!status && segments)
+        status =
+            coop__check_apart(__func__, written, (coop__array){"offsets", offsets, segments + 1, size_of(offset_type)});
     if (status) return status;
-
-    /* A share is a vector short of whole tiles, since its first tile may start before it. */
-    coop_index steps = count + segments, tile = elements_in(SEGMENTED_TILE_BYTES, type);
-    coop__job job = fold_job(results, input, count, type, op);
-    job.segmented.offsets = offsets;
-    job.segmented.segments = segments;
-    job.segmented.share = pieces(steps, SEGMENTED_BLOCKS * tile) * tile - elements_in(VECTOR_BYTES, type);
-    job.segmented.wide_offsets = is_wide(offset_type);
-    coop_config config = {.grid = {pieces(steps, job.segmented.share)}, .stream = stream};
-    return run(folds(type, op)->segmented, config, job);
+    return coop__reduce_segments(SEGMENTED_BLOCKS, results, input, count, offsets, offset_type, segments, type, op,
+                                 stream);
 }

@@ -21,7 +21,7 @@ enum {
 
     SEGMENTED_THREADS = 256, /* segmented_sum */
     SEGMENTED_TILE_BYTES = SEGMENTED_THREADS * RUN_VECTORS * VECTOR_BYTES,
-    SEGMENTED_BLOCKS = 4096, /* at most */
+    SEGMENTED_BLOCKS = 4096, /* about the most */
 };
 
 /* See board.h. Each notice has a 32-byte sector to itself, or posts queue behind their neighbours' polls: scan_large.

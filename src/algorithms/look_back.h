@@ -34,12 +34,7 @@ COOP_FN value await_part(coop_group block, ticket own)
     return is_wanted ? await(own, (unsigned)place) : NEUTRAL;
 }
 
-COOP_FN void post_total(coop_group block, ticket own, value total)
-{
-    if (coop_thread_rank(block) == 0) post(own, own.number, total);
-}
-
-/* Every thread calls, after post_total. It synchronizes the block. */
+/* Every thread calls, with the tile's total. It synchronizes the block. */
 COOP_FN value look_back(coop_group block, ticket own, value total)
 {
     COOP_SHARED(value, parts, RECENT_ROWS + 1);
@@ -47,6 +42,7 @@ COOP_FN value look_back(coop_group block, ticket own, value total)
     bool is_root = coop_thread_rank(block) == 0, ends_page = own.number % PAGE_TILES == PAGE_TILES - 1;
     unsigned row = row_notice(block, own.number / ROW_TILES);
 
+    if (is_root) post(own, own.number, total);
     if (warp <= RECENT_ROWS) {
         value part = coop_reduce(coop_this_warp(block), await_part(block, own), FOLD);
         if (coop_lane_id(block) == 0) parts[warp] = part;

@@ -51,7 +51,6 @@ COOP_KERNEL(KERNEL_NAME(scan, INSTANCE), scanners, (coop__job, job))
     coop_copy_wait(block);
 
     value total, before_run = coop_exclusive_scan_total(block, fold_run(&job, own_run(block, tile)), FOLD, &total);
-    post_total(block, own, total);
     value before_tile = combine(seed, look_back(block, own, total));
     scan_run(&job, own_run(block, tile), combine(before_tile, before_run));
     coop_sync_aligned(block); /* every run is scanned before other threads store it */

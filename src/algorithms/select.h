@@ -57,7 +57,6 @@ COOP_KERNEL(KERNEL_NAME(select, INSTANCE), selectors, (coop__job, job))
     chosen &= lowest_bits(count - rank * RUN);
 
     int kept, place = coop_exclusive_scan_total(block, coop_popcount32(chosen), COOP_SUM, &kept);
-    post_total(block, own, (value)kept);
     coop_sync_aligned(block); /* every run is in registers before the tile is overwritten */
     COOP_UNROLL
     for (int i = 0; i < RUN; i++)

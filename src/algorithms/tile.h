@@ -14,7 +14,8 @@ COOP_FN int tile_size(coop_group block) { return (int)coop_thread_count(block) *
 COOP_FN void fetch_tile(coop_group block, element *tile, const element *from, int count)
 {
     coop_copy_async(block, tile, from, (unsigned)count * sizeof(element));
-    COOP_FOR_AS (int, i, block, tile_size(block) - count) tile[count + i] = 0;
+    for (int i = count + (int)coop_thread_rank(block); i < tile_size(block); i += (int)coop_thread_count(block))
+        tile[i] = 0;
 }
 
 COOP_FN element *own_run(coop_group block, element *tile) { return tile + (int)coop_thread_rank(block) * RUN; }

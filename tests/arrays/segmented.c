@@ -1,5 +1,8 @@
 /* Segmented reduce against a serial loop, for lengths of every kind, and with offsets that break the rules. */
+#include "algorithms/device.h"
 #include "model.h"
+
+enum { LONGEST_FOR_FEW = 1 << 20 };
 
 /* Segment lengths are drawn from `least` to `most`. One in `rarity` is up to `giant` instead, unless that is 0. */
 typedef struct {
@@ -11,8 +14,12 @@ typedef struct {
 /* The elements that a block walks at a time. */
 static coop_index walk_of(coop_type type) { return SEGMENTED_TILE_BYTES / (coop_index)bytes_of(type); }
 
-static coop_status reduce(array results, array input, array offsets, coop_op op)
+/* With `few_blocks`, each block walks several tiles, as it otherwise does only in tens of millions of elements. */
+static coop_status reduce(array results, array input, array offsets, coop_op op, bool few_blocks)
 {
+    if (few_blocks)
+        return coop__reduce_segments(2, results.device, input.device, input.count, offsets.device, offsets.type,
+                                     offsets.count - 1, input.type, op, NULL);
     return coop_device_segmented_reduce(results.device, input.device, input.count, offsets.device, offsets.type,
                                         offsets.count - 1, input.type, op, NULL);
 }
@@ -43,8 +50,11 @@ static void test_layout(coop_type type, coop_op op, layout l)
         for (coop_index i = get(offsets, s).i64; i < get(offsets, s + 1).i64; i++) fold_in(&serial, get(input, i));
         set(results, s, serial.total);
     }
-    CHECK_OK(reduce(results, input, offsets, op));
-    check_array(results);
+    for (int few_blocks = 0; few_blocks < (input.count < LONGEST_FOR_FEW ? 2 : 1); few_blocks++) {
+        REQUIRE_OK(coop_memset(results.device, POISON, (size_t)results.count * bytes_of(type)));
+        CHECK_OK(reduce(results, input, offsets, op, few_blocks));
+        check_array(results);
+    }
     test_release();
 }
 
@@ -75,7 +85,6 @@ static void test_long_shares(coop_type type, coop_op op)
 {
     coop_index steps = SEGMENTED_BLOCKS * walk_of(type) * 5 / 4;
     test_layout(type, op, (layout){steps / 200, 0, 200, 4000, 800000, 3});
-    if (!test_on_gpu()) return;
     test_layout(type, op, (layout){steps / 2, 0, 3, 0, 0, 0});
     test_layout(type, op, (layout){2 * steps / walk_of(type), (int)walk_of(type), (int)walk_of(type), 0, 0, 0});
 }
@@ -98,7 +107,8 @@ static void test_bad_offsets(coop_type offset_type, int kind)
         set(offsets, s, (cell){.i64 = kinds[kind]});
     }
     send(offsets);
-    CHECK_OK(reduce(results, input, offsets, COOP_SUM));
+    CHECK_OK(reduce(results, input, offsets, COOP_SUM, false));
+    CHECK_OK(reduce(results, input, offsets, COOP_SUM, true));
     CHECK_EQUAL(get(fetched(results), SEGMENTS).u64, get(results, SEGMENTS).u64);
     test_release();
 }
@@ -113,7 +123,11 @@ int main(void)
         for (int i = 0; i < COUNT_OF(all_ops); i++) test_layouts(type, all_ops[i]);
     test_boundaries(COOP_F32);
     test_boundaries(COOP_U64);
-    test_long_shares(COOP_U64, COOP_SUM);
-    if (test_on_gpu()) test_long_shares(COOP_F32, COOP_SUM);
+    int long_one = (SEGMENTED_THREADS + 2) * (int)walk_of(COOP_U64);
+    test_layout(COOP_U64, COOP_SUM, (layout){1, long_one, long_one, 0, 0, 0}); /* more notices than threads */
+    if (test_on_gpu()) {
+        test_long_shares(COOP_U64, COOP_MAX);
+        test_long_shares(COOP_F32, COOP_SUM);
+    }
     return test_end();
 }
