@@ -14,7 +14,7 @@ static void test_refusals(void)
     char *out = output.device, *in = new_array(COOP_I32, N, 0).device;
     unsigned char *flags = TEST_DEVICE(unsigned char, N);
     coop_index *kept = (coop_index *)count.device, *offsets = TEST_DEVICE(coop_index, 3);
-    int zero = 0, unknown = 99;
+    int zero = 0, unknown = (int)strtol("99", NULL, 10); /* a constant would draw warnings as an enum */
 
     REFUSED(coop_device_reduce(NULL, in, N, COOP_I32, COOP_SUM, NULL),
             "coop_device_reduce: the result pointer is null");

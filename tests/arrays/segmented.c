@@ -40,11 +40,11 @@ static array draw_offsets(layout l, coop_type type)
 static void test_layout(coop_type type, coop_op op, layout l)
 {
     static const coop_type offset_types[] = {COOP_I32, COOP_I64, COOP_U32, COOP_U64};
-    static unsigned turn;
+    static int turn;
     turn++;
-    test_context("type %d, op %d, %lld segments of %d to %d, turn %u", type, op, l.segments, l.least, l.most, turn);
+    test_context("type %d, op %d, %lld segments of %d to %d, turn %d", type, op, l.segments, l.least, l.most, turn);
     array offsets = draw_offsets(l, offset_types[turn % 4]), results = new_array(type, l.segments + 1, turn % 2);
-    array input = random_array(type, op, get(offsets, l.segments).i64 + l.margin, (int)(turn % 3));
+    array input = random_array(type, op, get(offsets, l.segments).i64 + l.margin, turn % 3);
     for (coop_index s = 0; s < l.segments; s++) {
         fold serial = new_fold(type, op);
         for (coop_index i = get(offsets, s).i64; i < get(offsets, s + 1).i64; i++) fold_in(&serial, get(input, i));

@@ -67,7 +67,7 @@ static void test_extremes(coop_type type)
 static void test_length(coop_type type, coop_index count)
 {
     static const int percents[] = {50, 100, 0, 3};
-    static unsigned turn;
+    static int turn;
     turn++;
     test_flags(type, count, percents[turn % 4], turn % 5 % 4);
     check_comparison(random_array(type, COOP_MAX, count, turn % 2), (coop_comparison)(turn % 6), (cell){0});
