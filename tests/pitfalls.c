@@ -1,4 +1,4 @@
-/* Small forms of faults that have been reported against GPU projects, each of which must come out right here. */
+/* Small cases that are easy to get wrong, most of them forms of faults that have been reported against GPU projects. */
 #include "support/expect.h"
 
 typedef COOP_SHAPE(block(256), grid(1)) threads_256;
@@ -76,6 +76,50 @@ COOP_KERNEL(running_sums, threads_256, (float *, sums), (float *, repaired), (co
     repaired[i] = coop_inclusive_scan(block, sums[i], COOP_MAX);
 }
 
+typedef enum { EVEN, ODD } parity;
+
+/* C++ gives these other types than C does. */
+COOP_KERNEL(truths_and_enumerators_are_integers, threads_32, (test_report *, report))
+{
+    coop_group warp = coop_this_warp(self);
+    coop_index lane = coop_lane_id(self);
+    bool is_odd = lane % 2;
+    EXPECT_EQUAL(coop_exclusive_scan(warp, lane >= 8, COOP_SUM), lane < 8 ? 0 : lane - 8);
+    EXPECT_EQUAL(coop_reduce(warp, is_odd, COOP_SUM), 16);
+    EXPECT_EQUAL(coop_match(warp, is_odd ? ODD : EVEN), is_odd ? 0xaaaaaaaa : 0x55555555);
+}
+
+COOP_FN void add_fours(void *left, const void *right)
+{
+    for (int i = 0; i < 4; i++) ((int *)left)[i] += ((const int *)right)[i];
+}
+
+COOP_KERNEL(an_array_is_combined_whole, threads_32, (test_report *, report))
+{
+    int four[4] = {1, 2, 3, 4};
+    coop_reduce_with(coop_this_warp(self), &four, add_fours);
+    EXPECT_EQUAL(four[3], 4 * 32);
+}
+
+COOP_KERNEL(nested_virtual_group_shares_alone, threads_256, (test_report *, report))
+{
+    COOP_SHARED(coop_index, slots, 4);
+    coop_group half = coop_virtual_group(COOP_WARP, coop_this_block(self), COOP_GROUP_BY(4));
+    if (coop_group_rank(half) == 0) return;
+    coop_group pair = coop_virtual_group(COOP_WARP, half, COOP_GROUP_BY(2));
+    coop_index *own = slots + 2 * coop_group_rank(pair);
+    coop_share_per_warp(pair, coop_warp_id(self), own);
+    EXPECT_EQUAL(own[1], coop_warp_id(self) | 1);
+}
+
+COOP_KERNEL(empty_groups_have_no_static_subgroups, threads_32, (test_report *, report))
+{
+    coop_group pair =
+        coop_split(COOP_THREAD, coop_this_warp(self), coop_binary_partition(true), COOP_TAKE(4), COOP_GROUP_BY(2));
+    EXPECT_EQUAL(coop_group_count(pair), 2);
+    EXPECT_EQUAL(coop_static_group_count(pair), COOP_DYNAMIC);
+}
+
 #if COOP_HOST
 static void check_too_many_blocks(void)
 {
@@ -117,6 +161,10 @@ int main(void)
     CHECK_KERNEL(coop_launch(two_reduces_with_no_barrier, fixed, device_report));
     CHECK_KERNEL(coop_launch(partial_warp_counts, fixed, device_report));
     CHECK_KERNEL(coop_launch(padding_never_shows, fixed, device_report));
+    CHECK_KERNEL(coop_launch(truths_and_enumerators_are_integers, fixed, device_report));
+    CHECK_KERNEL(coop_launch(an_array_is_combined_whole, fixed, device_report));
+    CHECK_KERNEL(coop_launch(nested_virtual_group_shares_alone, fixed, device_report));
+    CHECK_KERNEL(coop_launch(empty_groups_have_no_static_subgroups, fixed, device_report));
     CHECK_KERNEL(coop_launch(group_straddles_warps, fixed, device_report));
     CHECK_KERNEL(coop_launch(half_warps_stay_apart, fixed, device_report));
     CHECK_KERNEL(coop_launch(offsets_do_not_wrap, one_block, device_report, 1048576, 4096));

@@ -9,7 +9,7 @@
     coop__copy(COOP__AT(g, "coop_copy_bytes"), to, from, (coop_index)(bytes), false)
 #define coop_fill(g, to, x, elements) COOP__FILL_AS(COOP__TYPEOF(*(to)), COOP__AT(g, "coop_fill"), to, x, elements)
 #define COOP__FILL_AS(T, g, to, x, elements) \
-    coop__fill(g, to, COOP__TEMPORARY(T, x), sizeof(T), COOP__ALIGNOF(T), (coop_index)(elements))
+    coop__fill(g, COOP__POINTER_TO(T, to), COOP__TEMPORARY(T, x), sizeof(T), COOP__ALIGNOF(T), (coop_index)(elements))
 
 /* Starts a copy from device to shared memory, for a group within a block. After coop_copy_wait, all may read it. */
 #define coop_copy_async(g, to, from, bytes) \

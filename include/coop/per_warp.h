@@ -6,8 +6,9 @@
 
 #define COOP__PER_WARP(f, g, x, slots, from_lane, lane) \
     COOP__PER_WARP_AS(COOP__TYPEOF(*(slots)), f, g, x, slots, from_lane, lane)
-#define COOP__PER_WARP_AS(T, f, g, x, slots, from_lane, lane) \
-    f(g, coop__delivery_of(COOP__TEMPORARY(T, x), (void *)(slots), sizeof(T), COOP__ALIGNOF(T), from_lane, lane))
+#define COOP__PER_WARP_AS(T, f, g, x, slots, from_lane, lane)                                                         \
+    f(g, coop__delivery_of(COOP__TEMPORARY(T, x), COOP__POINTER_TO(T, slots), sizeof(T), COOP__ALIGNOF(T), from_lane, \
+                           lane))
 
 /*
  * Every member calls. On return all may read the slots, and may call again at once. The value is that of each warp's
@@ -58,6 +59,8 @@ COOP_FN void coop__put_per_warp(coop_group g, coop__delivery d)
 
 COOP_FN void coop__share_per_warp(coop_group g, coop__delivery d)
 {
+    /* A virtual group borrows only its own parent's barrier, and only within a block. */
+    if (!g.rides || g.waiters.reach > COOP_BLOCK) g.waiters = g.members;
     coop__sync(g, true); /* all have read the slots' last values before they change */
     coop__deliver(&g, d, COOP__ALL_LANES);
     coop__sync(g, true); /* all slots are written before any is read */

@@ -8,13 +8,12 @@
 #include "detail/errand.h"
 
 /* Calls f(g, &copy of x, its scalar code, ...), which works in place, and gives the copy's new value. */
-#define COOP__ON_NUMBER(f, g, x, ...) COOP__ON_NUMBER_AS(COOP__TYPEOF(x), f, g, x, __VA_ARGS__)
+#define COOP__ON_NUMBER(f, g, x, ...) COOP__ON_NUMBER_AS(COOP__NUMBER_TYPEOF(x), f, g, x, __VA_ARGS__)
 #define COOP__ON_NUMBER_AS(T, f, g, x, ...) COOP__READ(T, f(g, COOP__TEMPORARY(T, x), COOP__SCALAR_OF(T), __VA_ARGS__))
 #define COOP__SCALAR_AT(pointer) COOP__SCALAR_OF(COOP__TYPEOF(*(pointer)))
-#define COOP__STRUCT_BYTES(pointer)                                         \
-    (COOP__REQUIRE(sizeof(COOP__TYPEOF(*(pointer))) <= 4 * COOP__MAX_WORDS, \
-                   "a value to combine has at most 64 bytes"),              \
-     (coop__u32)sizeof(COOP__TYPEOF(*(pointer))))
+#define COOP__STRUCT_BYTES(pointer)                                                                           \
+    (COOP__REQUIRE(COOP__SIZE_AT(pointer) <= 4 * COOP__MAX_WORDS, "a value to combine has at most 64 bytes"), \
+     (coop__u32)COOP__SIZE_AT(pointer))
 
 #define coop_reduce(g, x, op) COOP__ON_NUMBER(coop__reduce, COOP__AT(g, "coop_reduce"), x, op)
 

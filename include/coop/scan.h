@@ -14,7 +14,7 @@
 /* The same; *total, of x's type, gets the fold of all members. */
 #define coop_exclusive_scan_total(g, x, op, total)                                           \
     COOP__ON_NUMBER(coop__scan, COOP__AT(g, "coop_exclusive_scan_total"), x, op, true, true, \
-                    COOP__POINTER_TO(COOP__TYPEOF(x), total))
+                    COOP__POINTER_TO(COOP__NUMBER_TYPEOF(x), total))
 
 /* Inclusive and in place, with the struct and the function of coop_reduce_with. */
 #define coop_scan_with(g, value, combine) \

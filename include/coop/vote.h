@@ -10,8 +10,9 @@
 
 /* Masks indexed by rank, for a group within one warp: where the predicate holds; where x has the caller's bits. */
 #define coop_ballot(g, predicate) coop__ballot_ranks(COOP__AT(g, "coop_ballot"), (predicate) ? true : false)
-#define coop_match(g, x) \
-    coop__match_ranks(COOP__AT(g, "coop_match"), COOP__TEMPORARY(COOP__TYPEOF(x), x), COOP__SCALAR_OF(COOP__TYPEOF(x)))
+#define coop_match(g, x)                                                                     \
+    coop__match_ranks(COOP__AT(g, "coop_match"), COOP__TEMPORARY(COOP__NUMBER_TYPEOF(x), x), \
+                      COOP__SCALAR_OF(COOP__NUMBER_TYPEOF(x)))
 
 /* True in exactly one member. It does not wait. */
 #define coop_elect(g) coop__is_root(COOP_THREAD, COOP__AT(g, "coop_elect"))

@@ -210,11 +210,11 @@ COOP_FN void coop__learn(coop__cut *cut, const coop_mapping *mapping, const coop
     if (reach < cut->reach) cut->reach = reach;
     if (cut->steady && reach < cut->fixed_reach) cut->fixed_reach = reach;
 
-    coop_index each = mapping->kind == COOP__TAKE       ? 1
-                      : !mapping->fixed                 ? COOP_DYNAMIC
-                      : mapping->kind == COOP__GROUP_AS ? mapping->n
-                      : cut->fixed_size < 0             ? COOP_DYNAMIC
-                                                        : cut->fixed_size / mapping->n;
+    coop_index each = mapping->kind == COOP__TAKE               ? 1
+                      : !mapping->fixed                         ? COOP_DYNAMIC
+                      : mapping->kind == COOP__GROUP_AS         ? mapping->n
+                      : cut->fixed_size < 0 || cut->partitioned ? COOP_DYNAMIC
+                                                                : cut->fixed_size / mapping->n;
     cut->fixed_groups = coop__fixed_product(cut->fixed_groups, each);
     cut->fixed_size = mapping->fixed && runs->even ? runs->longest : COOP_DYNAMIC;
 }

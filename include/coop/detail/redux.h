@@ -25,8 +25,8 @@ COOP_FN coop__u64 coop__redux_number(coop__u32 lanes, coop__type type, coop_op o
     /* A float max is the min of the negations. NaN becomes the highest key, which loses to every number. */
     if (picks && type == COOP__F32) {
         coop__u32 key =
-            coop__redux(lanes, COOP_MIN, true, coop__float_key(coop__float_canonical(lower, op == COOP_MAX)));
-        return op == COOP_MAX ? coop__f32_bits(-coop__bits_f32(coop__float_key(key))) : coop__float_key(key);
+            coop__redux(lanes, COOP_MIN, true, coop__float_key(coop__float_canonical(lower, op == COOP_MAX), false));
+        return coop__float_key(key, op == COOP_MAX);
     }
     if (picks && type == COOP__F64) {
         coop__u64 flip = op == COOP_MAX ? 1ULL << 63 : 0,

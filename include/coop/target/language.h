@@ -26,6 +26,8 @@ typedef coop__u32 coop__scalar;
 
 /*
  * COOP__TYPEOF(x)         the type of the value of x, without qualifiers
+ * COOP__NUMBER_TYPEOF(x)  the same, but an integer type for a truth value or an enumerator, in both languages
+ * COOP__SIZE_AT(p)        the size of what p points to, even if that is an array
  * COOP__NAMED(T)          T, in a form that a declarator may follow even if it is an array
  * COOP__TEMPORARY(T, x)   a pointer to a copy of x as a T, which lasts to the end of the statement
  * COOP__READ(T, p)        the T at a void pointer, as a value
@@ -41,6 +43,16 @@ template <class T> using coop__named = T;
 template <class T> COOP__INLINE T coop__value_of(T x) { return x; }
 template <class T> COOP__INLINE T *coop__address_of(T &&x) { return &x; }
 template <class T> COOP__INLINE T coop__read(const void *p) { return *static_cast<const T *>(p); }
+
+template <class T, bool is_enum = __is_enum(T)> struct coop__promoted {
+    using type = T;
+};
+template <class T> struct coop__promoted<T, true> {
+    using type = decltype(+T());
+};
+template <> struct coop__promoted<bool> {
+    using type = int;
+};
 
 template <class T> struct coop__wide_number;
 template <class T> struct coop__number : coop__wide_number<T> {
@@ -69,7 +81,9 @@ template <coop_index n> struct coop__constant {
 #define COOP__NAMED(T) coop__named<T>
 #define COOP__TEMPORARY(T, x) coop__address_of(static_cast<T>(x))
 #define COOP__READ(T, p) coop__read<T>(p)
-#define COOP__POINTER_TO(T, p) coop__value_of<T *>(p)
+#define COOP__NUMBER_TYPEOF(x) typename coop__promoted<COOP__TYPEOF(x)>::type
+#define COOP__SIZE_AT(p) sizeof(*(p))
+#define COOP__POINTER_TO(T, p) ((void *)coop__value_of<T volatile *>(p))
 #define COOP__SCALAR_OF(T) coop__number<T>::scalar
 #define COOP__WIDE_SCALAR_OF(T) coop__wide_number<T>::scalar
 #define COOP__ALIGNOF(T) alignof(T)
@@ -82,7 +96,9 @@ template <coop_index n> struct coop__constant {
 #define COOP__NAMED(T) __typeof__(T)
 #define COOP__TEMPORARY(T, x) ((T[1]){(x)})
 #define COOP__READ(T, p) (__extension__({ *(T *)(p); }))
-#define COOP__POINTER_TO(T, p) _Generic((p), T *: (p))
+#define COOP__NUMBER_TYPEOF(x) __typeof__(_Generic((COOP__TYPEOF(x))0, _Bool: 0, default: (COOP__TYPEOF(x))0))
+#define COOP__SIZE_AT(p) sizeof(__typeof__(*(p)))
+#define COOP__POINTER_TO(T, p) _Generic((COOP__TYPEOF(p))0, T *: (void *)(p), T volatile *: (void *)(p))
 #define COOP__SCALAR_OF(T) _Generic((T *)0 COOP__WIDE_NUMBERS(COOP__CASE) COOP__NARROW_NUMBERS(COOP__CASE))
 #define COOP__WIDE_SCALAR_OF(T) _Generic((T *)0 COOP__WIDE_NUMBERS(COOP__CASE))
 #define COOP__CONSTANT(n)                                                            \

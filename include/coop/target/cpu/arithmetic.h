@@ -45,7 +45,10 @@ COOP_FN coop__u32 coop__float_canonical(coop__u32 bits, bool negate)
     return negate ? bits ^ 0x80000000 : bits;
 }
 
-/* Turns a float's bits into a signed integer of the same order, and back. */
-COOP__INLINE coop__u32 coop__float_key(coop__u32 bits) { return bits >> 31 ? bits ^ 0x7fffffff : bits; }
+/* Turns a float's bits into a signed integer of the same order, and back; on the way back it can negate the float. */
+COOP__INLINE coop__u32 coop__float_key(coop__u32 bits, bool negate)
+{
+    return (bits >> 31 ? bits ^ 0x7fffffff : bits) ^ (negate ? 0x80000000 : 0);
+}
 
 #endif

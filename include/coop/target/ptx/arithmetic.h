@@ -36,9 +36,12 @@ COOP__INLINE coop__u32 coop__float_canonical(coop__u32 bits, bool negate)
 }
 
 /* Two instructions; compilers make three of the C expression. */
-COOP__INLINE coop__u32 coop__float_key(coop__u32 bits)
+COOP__INLINE coop__u32 coop__float_key(coop__u32 bits, bool negate)
 {
-    COOP__ASM("lop3.b32 %0, %1, %2, 0x7fffffff, 0x78;" : "=r"(bits) : "r"(bits), "r"((int)bits >> 31));
+    if (negate)
+        COOP__ASM("lop3.b32 %0, %1, %2, 0x7fffffff, 0x2d;" : "=r"(bits) : "r"(bits), "r"((int)bits >> 31));
+    else
+        COOP__ASM("lop3.b32 %0, %1, %2, 0x7fffffff, 0x78;" : "=r"(bits) : "r"(bits), "r"((int)bits >> 31));
     return bits;
 }
 
