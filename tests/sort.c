@@ -148,7 +148,7 @@ int main(void)
 
     if (!test_on_gpu()) {
         slice negative = {0, 0, -1};
-        coop_status status = coop_launch(sort_floats, (coop_config){.block = {1}}, NULL, NULL, NULL,
+        coop_status status = coop_launch(sort_floats, (coop_config){.block = {1}}, TEST_DEVICE(float, 1), NULL, NULL,
                                          TEST_UPLOAD(slice, &negative, 1), LAYOUTS[0]);
         CHECK_ERROR(status ? status : coop_synchronize(), COOP_FAULT, "-1 keys");
     }
