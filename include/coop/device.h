@@ -49,8 +49,7 @@ COOP__EXPORT coop_status coop_device_segmented_reduce(void *results, const void 
                                                       const void *offsets, coop_type offset_type, coop_index segments,
                                                       coop_type type, coop_op op, coop_stream stream);
 
-/* libcoop refers to the checker's copy of these kernels weakly, so it takes this to link them into a checked program.
- */
+/* libcoop refers to the checker's copy of these kernels weakly, so only this links them into a checked program. */
 #if defined(COOP__CHECKED) && !defined(COOP__LIBRARY)
 extern const struct coop__array_kernels coop__checked_array_kernels;
 __attribute__((used)) static const void *const coop__link_array_kernels = &coop__checked_array_kernels;

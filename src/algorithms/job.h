@@ -24,8 +24,7 @@ enum {
     SEGMENTED_BLOCKS = 4096, /* about the most */
 };
 
-/* See board.h. Each notice has a 32-byte sector to itself, or posts queue behind their neighbours' polls: scan_large.
- */
+/* See board.h. A notice has a 32-byte sector to itself, apart from the polls of its neighbours: scan_large. */
 enum { BOARD_HEADER_WORDS = 32, NOTICE_WORDS = 4 };
 
 /*

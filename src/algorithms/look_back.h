@@ -12,8 +12,7 @@
 
 enum { ROW_TILES = COOP_WARP_SIZE, PAGE_ROWS = COOP_WARP_SIZE, PAGE_TILES = ROW_TILES * PAGE_ROWS };
 
-/* A row's total comes a round trip after its tiles', so this many rows are read tile by tile: scan_small, scan_large.
- */
+/* A row's total comes a round trip after its tiles', so this many rows are read tile by tile: scan_small. */
 enum { RECENT_ROWS = 4 };
 
 /* The tiles' notices come first, and then the rows'. A page's takes the place of its last row, which nobody needs. */

@@ -1,5 +1,4 @@
-/* Reduce. Blocks take the array's steps in turn, and the last to start folds their totals in the order of the blocks.
- */
+/* Reduce. Blocks take the array's steps in turn, and the last to start folds their totals in block order. */
 #ifndef COOP__ALGORITHMS_REDUCE_H
 #define COOP__ALGORITHMS_REDUCE_H
 

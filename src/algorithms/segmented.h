@@ -135,8 +135,7 @@ COOP_FN void join_stretches(void *left, const void *right)
     a->marked |= b->marked;
 }
 
-/* Scans each run in place, fills in the carries, and clears the marks. The first thread brings the last tile's carry.
- */
+/* Scans each run in place, fills in the carries, and clears the marks. `carry` is the last tile's. */
 COOP_FN void scan_segments(coop_group block, const coop__job *job, const window *w, value carry)
 {
     (void)job;

@@ -50,8 +50,21 @@ static void around(length_test *test, coop_type type, coop_op op, coop_index bou
     for (int off = -1; off <= 1; off++) test(type, op, boundary + off, turn++ % 2 ? 0 : (int)(turn / 2 % 3) + 1);
 }
 
+/* The CPU tries every boundary on one type and operator for each kernel, and little on the others. */
+static bool stands_for_kernel(coop_type type, coop_op op)
+{
+    if (op == COOP_SUM) return type != COOP_U32 && type != COOP_I64;
+    return type == (op == COOP_MIN ? COOP_F32 : COOP_I64);
+}
+
 static void test_small_boundaries(coop_type type, coop_op op)
 {
+    if (!test_on_gpu() && !stands_for_kernel(type, op)) {
+        test_reduce(type, op, 0, 0);
+        test_reduce(type, op, tile_of(type) + 1, 0);
+        test_scans(type, op, tile_of(type) + 1, 0);
+        return;
+    }
     coop_index vector = VECTOR_BYTES / (coop_index)bytes_of(type), run = RUN_VECTORS * vector;
     coop_index row = REDUCE_THREADS * vector, step = REDUCE_VECTORS * row;
     const coop_index of_reduce[] = {1, vector, row, step, 2 * step};

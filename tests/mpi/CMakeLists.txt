@@ -13,11 +13,16 @@ set(environment OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_M
     OMPI_MCA_oob_tcp_if_include=lo OMPI_MCA_mpi_yield_when_idle=1
     ASAN_OPTIONS=detect_leaks=0) # MPI_Finalize leaves memory behind
 
+set(rank_counts 1 2 3)
+if(COOP_SANITIZE OR COOP_CHECK)
+    set(rank_counts 3) # these builds are slow
+endif()
+
 function(add_mpi_tests name target source)
     add_executable(${target})
     target_link_libraries(${target} PRIVATE coop::mpi)
     coop_add_kernels(${target} ${source} GPU_COMPILER none) # the kernels are the library's
-    foreach(ranks 1 2 3)
+    foreach(ranks IN LISTS rank_counts)
         set(command ${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUMPROC_FLAG} ${ranks} $<TARGET_FILE:${target}>)
         coop_add_test(${name}.${ranks}.cpu ${command})
         set_tests_properties(${name}.${ranks}.cpu PROPERTIES ENVIRONMENT "COOP_BACKEND=cpu;${environment}" TIMEOUT 120)
