@@ -4,6 +4,9 @@
 
 #include "context.h"
 
+/* With a run-time operator, the analyzer loses the other fields of a coop__fold. */
+/* NOLINTBEGIN(clang-analyzer-core.CallAndMessage, clang-analyzer-core.uninitialized.Assign) */
+
 typedef void coop__combiner(void *left, const void *right);
 
 /*
@@ -159,5 +162,7 @@ COOP_FN void coop__fold_slots(coop__fold fold, coop__combiner *user, coop__slots
         coop__combine(fold, user, total, slots.base + (coop__u32)(i * slots.stride));
     }
 }
+
+/* NOLINTEND(clang-analyzer-core.CallAndMessage, clang-analyzer-core.uninitialized.Assign) */
 
 #endif

@@ -5,6 +5,9 @@
 #include "fold.h"
 #include "mailbox.h"
 
+/* With a run-time operator, the analyzer loses the other fields of a coop__fold. */
+/* NOLINTBEGIN(clang-analyzer-core.CallAndMessage, clang-analyzer-core.uninitialized.Assign) */
+
 /* Up to this many blocks, each can afford to watch what all the others write: grid_barrier, grid_sum_f32. */
 #define COOP__FEW_BLOCKS 256
 /* Cycles for a store to reach the cache. A poll before that only makes the store slower: grid_sum_f32. */
@@ -164,5 +167,7 @@ COOP_FN void coop__answer_grid(const coop__context *c, const coop__u32 *x, coop_
     for (coop__u32 block = c->thread ? c->thread : c->threads; block < blocks; block += c->threads)
         coop__write_letters(COOP__MAILBOX(c->workspace, blocks, block, 0), blocks, 0, x, words);
 }
+
+/* NOLINTEND(clang-analyzer-core.CallAndMessage, clang-analyzer-core.uninitialized.Assign) */
 
 #endif

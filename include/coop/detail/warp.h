@@ -6,6 +6,9 @@
 #include "redux.h"
 #include "team.h"
 
+/* With a run-time operator, the analyzer loses the other fields of a coop__fold. */
+/* NOLINTBEGIN(clang-analyzer-core.CallAndMessage, clang-analyzer-core.uninitialized.Assign) */
+
 /* The whole warp is a constant mask, which spares the hardware a check of the mask at each instruction. */
 #define COOP__MASK(lanes) ((lanes)->with_warp || (lanes)->count == 32 ? COOP__ALL_LANES : (lanes)->mask)
 
@@ -194,5 +197,7 @@ COOP_FN void coop__lanes_scan(const coop__lanes *lanes, coop__fold fold, coop__c
     coop__copy_words(x, sum, COOP__WORDS(fold));
     if (exclusive) coop__lanes_shift(lanes, in_step, x, COOP__WORDS(fold), 1);
 }
+
+/* NOLINTEND(clang-analyzer-core.CallAndMessage, clang-analyzer-core.uninitialized.Assign) */
 
 #endif
