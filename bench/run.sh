@@ -5,7 +5,7 @@
 #
 # Writes FILE, by default ./bench.tsv, and every program's own measurements to FILE.log. Where rows or tables are named
 # (targets.tsv lists them), only those run, and FILE keeps the lines that it had for other rows. Fails if a result was
-# wrong or a program failed, but not for being slow.
+# wrong or a program failed, but not for being slow. Each program gets BENCH_TIMEOUT seconds, 300 by default.
 set -eu
 export LC_ALL=C
 here=$(cd "$(dirname "$0")" && pwd)

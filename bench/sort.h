@@ -52,7 +52,7 @@ static inline int sort_compare(const void *left, const void *right)
     return (a > b) - (a < b);
 }
 
-/* Runs a few steps on `period` random keys, repeated, and compares the first and the last so many with qsort's. */
+/* Runs a few steps on `period` random keys, repeated, and checks the first and last `period` against qsort. */
 static inline bool sort_is_right(sort_run *run, size_t total, size_t period)
 {
     size_t keys = (size_t)run->what.keys, bytes = period * sizeof(unsigned);

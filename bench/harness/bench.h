@@ -2,7 +2,7 @@
  * What every benchmark program shares, in C or CUDA C++: choosing rows, timing and recording.
  *
  * A program takes row names as its arguments, none meaning all, and ignores the rows of other programs. It prints one
- * measurement a line on standard output, and report.awk pairs coop's with the peers' by row and case.
+ * measurement a line on standard output, and pair.awk pairs coop's with the peers' by row and case.
  */
 #ifndef BENCH_H
 #define BENCH_H
@@ -51,6 +51,9 @@ void bench_repeat(void *array, size_t bytes, size_t period);
 uint32_t bench_random(void);
 float bench_random_float(void);
 
+/* Sorts the times. */
+double bench_median(double *times, int count);
+
 typedef void bench_work(void *context);
 
 /* The median nanoseconds that the device takes for what `enqueue` puts on the default stream, after a warm-up. */
@@ -59,6 +62,7 @@ double bench_time(bench_work *enqueue, void *context);
 double bench_time_host(bench_work *work, void *context, int runs);
 /* Runs a command, given as a null-terminated list and found on the PATH, and fails unless it succeeds. */
 void bench_run_command(const char *const *command);
+/* The median wall-clock nanoseconds of `runs` runs of it. */
 double bench_time_command(const char *const *command, int runs);
 
 #ifdef __cplusplus

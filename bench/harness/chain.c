@@ -71,7 +71,7 @@ static size_t count_wrong_words(chain_run *run)
     return wrong;
 }
 
-/* The nearest count below that holds whole groups. */
+/* One block for each multiprocessor, or as many as fill the device, rounded down to whole groups. */
 static int count_blocks(const bench_chain *chain, bool full)
 {
     const coop_properties *device = bench_device();

@@ -21,7 +21,7 @@ static int compare_times(const void *left, const void *right)
     return (a > b) - (a < b);
 }
 
-static double median(double *times, int count)
+double bench_median(double *times, int count)
 {
     qsort(times, (size_t)count, sizeof *times, compare_times);
     return times[count / 2];
@@ -53,7 +53,7 @@ double bench_time(bench_work *enqueue, void *context)
     int repeats = 1 + (int)(SAMPLE_SECONDS / (once + 1e-6));
     double times[SAMPLES];
     for (int i = 0; i < SAMPLES; i++) times[i] = device_seconds(enqueue, context, repeats);
-    return median(times, SAMPLES) * 1e9;
+    return bench_median(times, SAMPLES) * 1e9;
 }
 
 static double now_nanoseconds(void)
@@ -71,7 +71,7 @@ double bench_time_host(bench_work *work, void *context, int runs)
         work(context);
         times[i] = now_nanoseconds() - start;
     }
-    double middle = median(times, runs);
+    double middle = bench_median(times, runs);
     free(times);
     return middle;
 }

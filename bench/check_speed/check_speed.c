@@ -1,10 +1,11 @@
 /*
  * check_speed: a shared-memory tree sum of 2^20 floats under the checker, against oclgrind with --data-races. Each side
  * is a process with one thread, timed whole in processor time, and prints its sums for this program to check.
+ * The build defines PEER_FOLDER as this folder, where oclgrind finds tree_sum.sim and tree_sum.cl.
  */
 #include <coop/coop.h>
 
-#include "harness/bench.h"
+#include "../harness/bench.h"
 
 #include <spawn.h>
 #include <sys/resource.h>
@@ -79,11 +80,6 @@ static double time_side(char *const *command)
            + 1e3 * (double)(usage.ru_utime.tv_usec + usage.ru_stime.tv_usec);
 }
 
-static int compare_times(const void *a, const void *b)
-{
-    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
-}
-
 int main(int argc, char **argv)
 {
     if (argc == 2 && strcmp(argv[1], "--coop-side") == 0) return run_coop_side();
@@ -94,10 +90,11 @@ int main(int argc, char **argv)
 
     double times[COOP_RUNS];
     int runs = bench_is_smoke() ? 1 : COOP_RUNS;
-    for (int i = 0; i < runs; i++) times[i] = time_side((char *[]){"/proc/self/exe", "--coop-side", NULL});
-    qsort(times, (size_t)runs, sizeof *times, compare_times);
-    if (times[0] < 0) bench_fail("cannot start this program again");
-    bench_record("check_speed", "tree sum of 2^20", BENCH_ANY_COMPILER, "coop", times[runs / 2]);
+    for (int i = 0; i < runs; i++) {
+        times[i] = time_side((char *[]){"/proc/self/exe", "--coop-side", NULL});
+        if (times[i] < 0) bench_fail("cannot start this program again");
+    }
+    bench_record("check_speed", "tree sum of 2^20", BENCH_ANY_COMPILER, "coop", bench_median(times, runs));
     if (bench_is_smoke()) return bench_end();
 
     double peer = time_side((char *[]){"oclgrind-kernel", "--data-races", "--num-threads", "1", "tree_sum.sim", NULL});
