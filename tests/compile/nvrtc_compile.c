@@ -1,4 +1,4 @@
-/* nvrtc_compile SOURCE OUTPUT OPTION...: compiles a file to PTX with NVRTC, as CuPy and PyTorch do. */
+/* nvrtc_compile SOURCE OUTPUT OPTION...: compiles a file to PTX with NVRTC, as CuPy does. */
 #include <nvrtc.h>
 
 #include <stdio.h>
