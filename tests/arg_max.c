@@ -21,7 +21,7 @@ COOP_FN void perform_other(coop_group g, call c)
 #if COOP_HOST
 static void add_calls(repertoire which)
 {
-    add_flavors(ARG_MAX, F32, COOP_SUM, EXTREMES);
+    add_flavors(ARG_MAX, F32, COOP_SUM, EXTREMES); /* a sum's operands are small integers, which tie */
     if (which == MAIN_TYPE) return;
 
     add_flavors(ARG_MAX, I8, COOP_MAX, 2);

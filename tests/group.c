@@ -1,5 +1,4 @@
-/* A group's queries: counts and ranks in every unit, its place among its siblings, and what is known at compile time.
- */
+/* A group's queries: counts and ranks in every unit, its place among its siblings, and its static counts. */
 #define GPU_TIER 3
 #define ONE_TYPE
 #include "support/expect.h"

@@ -1,5 +1,4 @@
-/* Every 16-bit number widens to its value, and every rounding boundary narrows to the right side, in kernel and host.
- */
+/* In a kernel and on the host, every 16-bit number widens exactly, and every rounding boundary narrows correctly. */
 #include <coop/coop.h>
 
 #include "test.h"

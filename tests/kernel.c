@@ -93,20 +93,22 @@ static void check_declaration(void)
 static void check_refusals(void)
 {
     int *threads = TEST_DEVICE(int, 1);
-    CHECK_REFUSED(count_fixed, "16", .grid = {1}, .block = {64});
-    CHECK_REFUSED(count_fixed, "count_fixed", .grid = {1}, .block = {16, 4, 2});
-    CHECK_REFUSED(count_fixed, "count_fixed", .grid = {1, 2});
-    CHECK_REFUSED(count_fixed, "count_fixed", .grid = {2}, .cluster = {2});
-    CHECK_REFUSED(count_promised, "128", .block = {160});
-    CHECK_REFUSED(count_promised, "48", .block = {48});
-    CHECK_REFUSED(count_promised, "count_promised", .block = {32}, .grid = {3});
-    CHECK_REFUSED(count_clustered, "count_clustered", .grid = {3});
-    CHECK_REFUSED(count_any, "1024", .grid = {1}, .block = {33, 32});
-    CHECK_REFUSED(count_any, "65535", .grid = {1, 65536}, .block = {1});
-    CHECK_REFUSED(count_any, "count_any", .grid = {1}, .block = {1}, .shared_bytes = 1 << 20);
-    if (!has_clusters()) CHECK_REFUSED(count_clustered, "cluster", .grid = {2});
-    CHECK(coop_launch(count_any, (coop_config){.grid = {1}}, threads) != COOP_OK);
-    CHECK(coop_launch(count_any, (coop_config){.grid = {-7}, .block = {1}}, threads) != COOP_OK);
+    CHECK_REFUSED(count_fixed, "count_fixed: block x is 64, but its shape fixes it at 16", .grid = {1}, .block = {64});
+    CHECK_REFUSED(count_fixed, "block z is 2", .grid = {1}, .block = {16, 4, 2});
+    CHECK_REFUSED(count_fixed, "grid y is 2", .grid = {1, 2});
+    CHECK_REFUSED(count_fixed, "cluster x is 2", .grid = {2}, .cluster = {2});
+    CHECK_REFUSED(count_promised, "max_threads(128)", .block = {160});
+    CHECK_REFUSED(count_promised, "whole_warps", .block = {48});
+    CHECK_REFUSED(count_promised, "grid x is 3", .block = {32}, .grid = {3});
+    CHECK_REFUSED(count_any, "the limit is 1024", .grid = {1}, .block = {33, 32});
+    CHECK_REFUSED(count_any, "the limit is 65535", .grid = {1, 65536}, .block = {1});
+    CHECK_REFUSED(count_any, "shared_bytes", .grid = {1}, .block = {1}, .shared_bytes = 1 << 20);
+    CHECK_REFUSED(count_any, "block x is 0", .grid = {1});
+    CHECK_REFUSED(count_any, "negative", .grid = {-7}, .block = {1});
+    if (has_clusters())
+        CHECK_REFUSED(count_clustered, "not a multiple of cluster x", .grid = {3});
+    else
+        CHECK_REFUSED(count_clustered, "sm_90", .grid = {2});
     CHECK_EQUAL(*TEST_DOWNLOAD(int, threads, 1), 0);
 
     CHECK_OK(coop_launch(count_promised, (coop_config){.block = {96}}, threads));

@@ -93,11 +93,11 @@ COOP_KERNEL(memory, four, (test_report *, report), (int *, p))
 }
 
 /* The result has the type's size and sign, which the usual promotions would change. */
-#define KEEPS_TYPE(type)                                                        \
-    do {                                                                        \
-        const type minus_one = (type) - 1;                                      \
-        EXPECT_EQUAL(sizeof coop_reduce(g, minus_one, COOP_MAX), sizeof(type)); \
-        EXPECT(coop_reduce(g, minus_one, COOP_MAX) == minus_one);               \
+#define KEEPS_TYPE(type)                                                          \
+    do {                                                                          \
+        const type minus_one = (type) - 1;                                        \
+        EXPECT_EQUAL(sizeof coop_reduce(g, minus_one, COOP_MAX), sizeof(type));   \
+        EXPECT((double)coop_reduce(g, minus_one, COOP_MAX) == (double)minus_one); \
     } while (0)
 
 COOP_KERNEL(types_and_nesting, four, (test_report *, report))

@@ -229,7 +229,8 @@ static double check_function(int function, bool single, int count)
     for (int i = 0; i < count; i++) {
         sample s = samples[i];
         bool either_zero = (function == FUNCTION_fmin || function == FUNCTION_fmax) && s.x == 0 && s.y == 0;
-        double error = either_zero ? fabs(s.result) : error_in_ulps(s.result, in_libm(function, s.x, s.y), single);
+        double error =
+            error_in_ulps(s.result, either_zero ? copysign(0, s.result) : in_libm(function, s.x, s.y), single);
         if (error > worst) at = s;
         worst = fmax(worst, error);
     }

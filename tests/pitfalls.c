@@ -89,6 +89,11 @@ COOP_KERNEL(truths_and_enumerators_are_integers, threads_32, (test_report *, rep
     EXPECT_EQUAL(coop_match(warp, is_odd ? ODD : EVEN), is_odd ? 0xaaaaaaaa : 0x55555555);
 }
 
+COOP_KERNEL(bitwise_operators_take_a_floats_bits, threads_32, (test_report *, report))
+{
+    EXPECT(coop_reduce(coop_this_warp(self), coop_lane_id(self) == 3 ? -0.0F : 1.5F, COOP_OR) == -1.5F);
+}
+
 COOP_FN void add_fours(void *left, const void *right)
 {
     for (int i = 0; i < 4; i++) ((int *)left)[i] += ((const int *)right)[i];
@@ -162,6 +167,7 @@ int main(void)
     CHECK_KERNEL(coop_launch(partial_warp_counts, fixed, device_report));
     CHECK_KERNEL(coop_launch(padding_never_shows, fixed, device_report));
     CHECK_KERNEL(coop_launch(truths_and_enumerators_are_integers, fixed, device_report));
+    CHECK_KERNEL(coop_launch(bitwise_operators_take_a_floats_bits, fixed, device_report));
     CHECK_KERNEL(coop_launch(an_array_is_combined_whole, fixed, device_report));
     CHECK_KERNEL(coop_launch(nested_virtual_group_shares_alone, fixed, device_report));
     CHECK_KERNEL(coop_launch(empty_groups_have_no_static_subgroups, fixed, device_report));

@@ -42,7 +42,8 @@ typedef struct {
     unsigned longest_delay;
 } job;
 
-enum { REDUCES = 4 }; /* of the 8 values of a round's call */
+/* A round's call is one of 8 numbers. Those below FIRST_SCAN are reduces, and the last is a sync. */
+enum { FIRST_SCAN = 4, BROADCAST = 6 };
 
 /* One round's draw, the same in every thread. */
 typedef struct {
@@ -108,12 +109,12 @@ COOP_FN unsigned call_error(coop_group g, job j, round_plan plan)
     coop_index own = coop_thread_grid_id(g), rank = coop_thread_rank(g), count = coop_thread_count(g);
     unsigned base = base_of(g, plan), x = base + (unsigned)rank, source = plan.salt % (unsigned)count;
 
-    if (plan.call < REDUCES) return reduce_error(g, plan);
-    if (plan.call < 6) {
+    if (plan.call < FIRST_SCAN) return reduce_error(g, plan);
+    if (plan.call < BROADCAST) {
         unsigned total = 0, before = coop_exclusive_scan_total(g, x, COOP_SUM, &total);
         return (before - sum_below(base, rank)) | (total - sum_below(base, count));
     }
-    if (plan.call == 6) return coop_broadcast(g, x, source) - (base + source);
+    if (plan.call == BROADCAST) return coop_broadcast(g, x, source) - (base + source);
 
     j.mail[own] = x;
     coop_sync(g); /* the mail is written before it is read */
@@ -126,7 +127,7 @@ COOP_FN unsigned call_error(coop_group g, job j, round_plan plan)
 COOP_FN unsigned round_error(coop_group self, job j, round_plan plan)
 {
     coop_group block = coop_this_block(self);
-    switch (plan.call < REDUCES ? plan.kind : KINDS) {
+    switch (plan.call < FIRST_SCAN ? plan.kind : KINDS) {
     case TILE: return reduce_error(coop_split(COOP_THREAD, block, COOP_GROUP_BY(8)), plan);
     case TWO_WARPS: return reduce_error(coop_split(COOP_WARP, block, COOP_GROUP_BY(2)), plan);
     case FOUR_WARPS: return reduce_error(coop_split(COOP_WARP, block, COOP_GROUP_BY(4)), plan);

@@ -107,10 +107,11 @@ TEST_FN bool test_status(coop_status got, coop_status want, const char *text, co
 
 TEST_FN bool test_on_gpu(void) { return strcmp(coop_backend_name(), "cuda") == 0; }
 
+/* Ends the test. A check that has already failed still fails it. */
 TEST_FN void test_skip(const char *reason)
 {
     printf("skipped: %s\n", reason);
-    exit(TEST_SKIPPED);
+    exit(test_state.failed ? EXIT_FAILURE : TEST_SKIPPED);
 }
 
 /* Skips the test if it is asked to run on a GPU and cannot. */

@@ -1,5 +1,4 @@
-/* Vectors move whole through device and shared memory, their views agree, and packing matches the scalar conversions.
- */
+/* Vectors move whole through device and shared memory, their views agree, and packing rounds as scalars do. */
 #include <coop/coop.h>
 
 #include "test.h"

@@ -61,8 +61,7 @@ __global__ void grid_sums(int *out, const int *in, void *workspace)
     out[i] = coop_reduce(coop_this_grid(self), in[i], COOP_SUM);
 }
 
-/* Calls launch(out, in), after which each output must be the sum of its run of `run` inputs. Returns how many are not.
- */
+/* Calls launch(out, in), and counts the outputs that are not the sum of their run of `run` inputs. */
 template <class T, class Launch> static int count_wrong(const char *name, int run, Launch launch)
 {
     std::vector<T> values(COUNT), sums(COUNT), expected(COUNT);

@@ -1,4 +1,5 @@
 # Kernels through every GPU compiler. None of this needs a GPU.
+# The variables clang, nvcc, nvrtc and single_header each hold compile.sh's COMPILER, and are false where it is missing.
 set(clang ${COOP_CLANG})
 set(nvcc ${COOP_NVCC})
 set(environment COOPCC=$<TARGET_FILE:coopcc> PTXAS=$<$<BOOL:${COOP_PTXAS}>:${COOP_PTXAS}>

@@ -1,4 +1,4 @@
-# Every public name of the headers is on a reference page.
+# Every public name of the headers is on a reference page, and the manual has no name that the code lacks.
 . "$(dirname "$0")/../coopcc/harness.sh"
 root=$here/../..
 export LC_ALL=C
@@ -11,3 +11,7 @@ has coop_reduce defined
 
 comm -23 defined documented >missing
 [ ! -s missing ] || fail "no reference page has: $(cat missing)"
+
+(cd "$root" && find CMakeLists.txt bench cmake include src tools -type f -exec cat {} +) | public_names >in_code
+cat "$root/README.md" "$root"/docs/*.md | public_names | comm -23 - in_code >stale
+[ ! -s stale ] || fail "the manual has names that the code lacks: $(cat stale)"

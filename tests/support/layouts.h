@@ -1,6 +1,10 @@
 /*
  * Every kind of group, for a test to try its calls on. The test defines the two functions declared below, and gives
- * run_layouts a function that adds its calls to a script. It may first define GPU_TIER, to have more in its GPU code.
+ * run_layouts a function that adds its calls to a script. Before it includes this file, it may define:
+ *
+ *     GPU_TIER        2 or 3, to have more kinds of group in its GPU code
+ *     ONE_TYPE        if it has no perform_other
+ *     WITHIN_A_WARP   if its calls need a group within a warp
  */
 #ifndef TEST_LAYOUTS_H
 #define TEST_LAYOUTS_H
@@ -23,12 +27,12 @@ typedef enum { MAIN_TYPE, ALL_TYPES } repertoire;
 #endif
 #define HAS_TIER(tier) (COMPILES_EVERYTHING || GPU_TIER >= (tier))
 
+#define PERFORM_ALL(g, c) (perform_main(g, c), perform_other(g, c))
 #if COMPILES_EVERYTHING
-#define PERFORM(g, c) (perform_main(g, c), perform_other(g, c))
+#define PERFORM(g, c) PERFORM_ALL(g, c)
 #else
 #define PERFORM(g, c) perform_main(g, c)
 #endif
-#define PERFORM_ALL(g, c) (perform_main(g, c), perform_other(g, c))
 
 typedef COOP_SHAPE(block(ANY_AXES), grid(ANY_AXES), max_threads(512), whole_warps) whole_warps_shape;
 typedef COOP_SHAPE(block(32), grid(2)) one_warp_shape;
@@ -53,7 +57,7 @@ typedef COOP_SHAPE(block(96), grid(COOP_DYNAMIC)) grid_shape;
 #define ON(name, shape, group) SPECIALIZED(COOP_KERNEL, name, shape, group, PERFORM)
 #define RUNS(constructor, unit, length) constructor(unit, coop_this_block(self), COOP_GROUP_BY(length))
 
-/* A test of calls that need a group within a warp defines WITHIN_A_WARP. */
+/* One kernel, HAS_ALL_TYPES, has every type in GPU code too. */
 #ifdef WITHIN_A_WARP
 SPECIALIZED(COOP_KERNEL, on_partial_warp, partial_warp_shape, coop_this_warp(self), PERFORM_ALL)
 ON(on_partial_block, partial_warp_shape, coop_this_block(self))
@@ -184,11 +188,17 @@ typedef struct {
     uint64_t without_clusters, with_clusters;
 } digests;
 
+/* The model leaves out a step that a layout does not allow. Each action must still be run on some layout. */
+static bool action_offered[ACTION_COUNT], action_added[ACTION_COUNT];
+
 TEST_FN bool add_to_last_group(step s)
 {
     s.group = script.groups - 1;
     s.delay = test_on_gpu() && script.steps % 3 == 0 ? 200 : 0;
-    return script_add(s);
+    bool added = script_add(s);
+    action_offered[s.action] = true;
+    action_added[s.action] |= added;
+    return added;
 }
 
 /* `op` on random values, and on `extremes` of the type's extreme values in turn. */
@@ -229,10 +239,12 @@ TEST_FN void run_sizes(call_adder add_calls)
         layout block = {3, on_any, {warps * COOP_WARP_SIZE - warps % 2 * 13}, {1}, {1}, COOP_BLOCK, WHOLE};
         run_layout(&block, (uint64_t)warps, add_calls, MAIN_TYPE);
     }
-    for (int threads = 3; threads <= 40; threads += 37) {
+    static const int narrow_blocks[] = {3, 40};
+    for (int i = 0; i < COUNT_OF(narrow_blocks); i++) {
+        int threads = narrow_blocks[i];
         coop_index fit = 0;
         REQUIRE_OK(coop_resident_blocks(on_any_kernel, &fit, (coop_config){.block = {threads}, .cluster = {1}}));
-        test_context("a wide grid");
+        test_context("a wide grid of blocks of %d", threads);
         layout grid = {3, on_any, {threads}, {fit < 150 ? (int)fit : 150}, {1}, COOP_GRID, WHOLE};
         run_layout(&grid, (uint64_t)threads, add_calls, MAIN_TYPE);
     }
@@ -258,6 +270,8 @@ TEST_FN digests run_layouts(call_adder add_calls)
     }
     if (RUNS_EVERYTHING || GPU_TIER == 3) run_sizes(add_calls);
     test_context("%s", "");
+    for (int action = 0; action < ACTION_COUNT; action++)
+        if (action_offered[action]) CHECK_THAT(action_added[action], "no layout ran %s", action_names[action]);
     return result;
 }
 

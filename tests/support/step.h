@@ -51,7 +51,7 @@ typedef struct {
     value_type type;
     coop_op op;
     value_flavor flavor;
-    int n;          /* how many values are reduced, the bytes of a user's struct, or the common extreme value */
+    int n;          /* the count of values, the bytes of a struct, a shuffle's delta, or the common extreme value */
     unsigned delay; /* warps linger for up to this long before the step */
 } step;
 
@@ -87,6 +87,7 @@ COOP_FN value nth_value(value x, int i, value_type type, value_flavor flavor)
 #if COOP_HOST
 #define AS_STRING(name) #name,
 
+static const char *const action_names[] = {ACTIONS(AS_STRING)};
 static const char *const level_names[] = {"thread", "warp", "block", "cluster", "grid"};
 
 TEST_FN void print_map(const map_spec *map)
@@ -101,12 +102,11 @@ TEST_FN void print_map(const map_spec *map)
 
 TEST_FN void print_step(const step *s)
 {
-    static const char *const actions[] = {ACTIONS(AS_STRING)};
     static const char *const types[] = {"i8", "u8", "i16", "u16", "i32", "u32", "i64", "u64", "f32", "f64"};
     static const char *const ops[] = {"sum", "product", "min", "max", "and", "or", "xor"};
     static const char *const flavors[] = {"plain", "extreme", "rough"};
 
-    printf("%s", actions[s->action]);
+    printf("%s", action_names[s->action]);
     if (s->action != THIS) printf(" of g%d", s->group);
     if (s->action <= COUNT && s->action != SIBLINGS) printf(" %s", level_names[s->level]);
     if (s->action >= REDUCE) printf(" %s %s %s n=%d", types[s->type], ops[s->op], flavors[s->flavor], s->n);
