@@ -79,6 +79,8 @@ def is_clean(job: Job) -> bool:
 
 
 def main() -> int:
+    if len(sys.argv) < 2:
+        sys.exit(__doc__)
     jobs = plan(Path(sys.argv[1]).resolve(), sys.argv[2:])
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
         clean = sum(pool.map(is_clean, jobs))
