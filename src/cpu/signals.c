@@ -5,6 +5,7 @@
 #include "machine.h"
 
 #include <signal.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <ucontext.h>
 
@@ -18,7 +19,8 @@ enum { SIGNALS = sizeof signals / sizeof *signals, HANDLER_STACK_BYTES = 96 * 10
 
 struct signal_scope {
     stack_t previous;
-    char stack[HANDLER_STACK_BYTES]; /* an overflow leaves none for the handler */
+    int stdout_holds;
+    _Alignas(max_align_t) char stack[HANDLER_STACK_BYTES]; /* an overflow leaves none for the handler */
 };
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
@@ -110,10 +112,27 @@ static void handle(int signal, siginfo_t *info, void *context)
                    (unsigned long long)(uintptr_t)info->si_addr);
 }
 
+/*
+ * Rises with each hold that this host thread has on the lock of stdout. A kernel that crashes within printf leaves one,
+ * on which every other thread's output would wait for ever. No call tells a lock's owner, so this reads glibc's record.
+ */
+static int stdout_holds(void)
+{
+#ifdef __GLIBC__
+    const struct {
+        int word, count;
+        pthread_t owner;
+    } *record = (const void *)stdout->_lock;
+    if (record && __atomic_load_n(&record->owner, __ATOMIC_RELAXED) == pthread_self()) return record->count + 1;
+#endif
+    return 0;
+}
+
 signal_scope *coop__catch_signals(void)
 {
     signal_scope *scope = malloc(sizeof *scope);
     if (!scope) return NULL;
+    scope->stdout_holds = stdout_holds();
     if (sigaltstack(&(stack_t){.ss_sp = scope->stack, .ss_size = sizeof scope->stack}, &scope->previous))
         scope->previous = (stack_t){.ss_flags = SS_DISABLE};
 
@@ -134,6 +153,7 @@ static void restore(int i)
 
 void coop__release_signals(signal_scope *scope)
 {
+    if (stdout_holds() > scope->stdout_holds) funlockfile(stdout);
     pthread_mutex_lock(&lock);
     if (--scopes == 0)
         for (int i = 0; i < SIGNALS; i++) restore(i);

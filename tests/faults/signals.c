@@ -69,6 +69,49 @@ static void test_host_crash_during_a_launch(void)
     CHECK(result);
 }
 
+COOP_KERNEL(print_text, many_blocks, (const char *, text))
+{
+    if (coop_thread_id(self) == 0) printf("[%s]\n", text);
+}
+
+static void *try_stdout(void *success)
+{
+    if (ftrylockfile(stdout)) return NULL;
+    funlockfile(stdout);
+    return success;
+}
+
+static bool stdout_is_free(void)
+{
+    void *result = NULL;
+    pthread_t other;
+    if (pthread_create(&other, NULL, try_stdout, report)) abort();
+    pthread_join(other, &result);
+    return result;
+}
+
+static void crash_in_printf(const char *workers)
+{
+    setenv("COOP_THREADS", workers, 1);
+    capture streams = begin_capture();
+    coop_status status = coop_launch(print_text, (coop_config){0}, (const char *)forbidden);
+    end_capture(streams, report, sizeof report);
+    CHECK_ERROR(status, COOP_FAULT, "[out-of-bounds]");
+    unsetenv("COOP_THREADS");
+}
+
+static void test_crash_in_printf_frees_stdout(void)
+{
+    crash_in_printf("1");
+    if (CHECK(stdout_is_free())) crash_in_printf("4");
+
+    flockfile(stdout);
+    crash_in_printf("1");
+    CHECK(!stdout_is_free());
+    funlockfile(stdout);
+    CHECK(stdout_is_free());
+}
+
 /* Without the sanitizer's own check, which would end the process first. */
 __attribute__((no_sanitize("undefined"), noinline)) static int quotient(int a, int b) { return a / b; }
 
@@ -103,6 +146,7 @@ int main(void)
     if (forbidden == MAP_FAILED || sigaction(SIGSEGV, &(struct sigaction){.sa_handler = on_host_crash}, NULL)) abort();
     test_kernel_crash_spares_the_handler();
     test_host_crash_during_a_launch();
+    test_crash_in_printf_frees_stdout();
     test_division_by_zero();
     test_host_assert_aborts();
     return test_end();
