@@ -52,11 +52,9 @@ static stack_slab *make_slab(size_t stack_bytes)
     madvise(slab->memory, stride * STACKS_PER_SLAB, MADV_NOHUGEPAGE);
 #endif
     slab->stack_bytes = stack_bytes;
-    slab->stride = stride;
-    slab->guarded = true;
     for (size_t i = 0; i < STACKS_PER_SLAB; i++) {
         char *guard = slab->memory + i * stride;
-        slab->guarded = slab->guarded && install_guard(guard);
+        slab->fibers[i].guarded = install_guard(guard);
         slab->fibers[i].low = guard + GUARD_BYTES;
         slab->fibers[i].high = guard + stride - (size_t)(stagger++ * 7 % STAGGER_LINES) * CACHE_LINE;
     }

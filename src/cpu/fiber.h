@@ -22,6 +22,7 @@ typedef struct {
     char *low, *high; /* the stack's bounds */
     void *fake_stack; /* AddressSanitizer's */
     void (*entry)(void);
+    bool guarded; /* false where the system had run out of mappings */
 #if !ASSEMBLY_FIBERS
     ucontext_t context;
 #endif
@@ -31,8 +32,7 @@ typedef struct {
 typedef struct stack_slab {
     struct stack_slab *next;
     char *memory;
-    size_t stack_bytes, stride;
-    bool guarded; /* false once the system has run out of mappings */
+    size_t stack_bytes;
     cpu_fiber fibers[STACKS_PER_SLAB];
 } stack_slab;
 
@@ -44,7 +44,7 @@ void coop__slab_give(stack_slab *slab);
 void coop__fiber_prepare(cpu_fiber *fiber, void (*entry)(void));
 void coop__fiber_switch(cpu_fiber *from, cpu_fiber *to);
 
-/* For a fiber of an unguarded slab: whether it wrote just below its stack. Clears the evidence. */
+/* For a fiber without a guard: whether it wrote just below its stack. Clears the evidence. */
 bool coop__fiber_overflowed(const cpu_fiber *fiber);
 
 /* Mixes memory, or a suspended fiber's registers and stack, into a hash. Sanitizers do not see the reads. */

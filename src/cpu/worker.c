@@ -16,7 +16,7 @@ static void run_thread(void)
     config->kernel->thread(config->arguments, config->workspace);
 
     if (self->copy_count) coop__copy_async_wait();
-    if (!self->warp->stacks->guarded && coop__fiber_overflowed(self->fiber)) coop__raise_overflow(self, NULL);
+    if (!self->fiber->guarded && coop__fiber_overflowed(self->fiber)) coop__raise_overflow(self, NULL);
     self->warp->returned |= self->lane_bit;
     self->worker->progressed = true;
     coop__leave_cluster_barrier(self);

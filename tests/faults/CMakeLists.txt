@@ -15,8 +15,11 @@ foreach(name hangs crashes hardware schedule signals)
     coop_add_test(faults.${name}.cpu faults_${name})
 endforeach()
 
-# The fibers that processors other than x86-64 get. These objects stand in for the library's own.
 if(NOT COOP_SANITIZE)
+    coop_add_program(faults_guards guards.c GPU_COMPILER none OPTIONS -O0)
+    coop_add_test(faults.guards.cpu faults_guards)
+
+    # The fibers that processors other than x86-64 get. These objects stand in for the library's own.
     file(GLOB back_end ${PROJECT_SOURCE_DIR}/src/cpu/*.c)
     add_library(portable_fibers OBJECT ${back_end})
     coop_use_library_settings(portable_fibers)
