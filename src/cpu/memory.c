@@ -204,17 +204,14 @@ coop_status coop__cpu_copy(void *to, const void *from, size_t bytes, coop_stream
 
 size_t coop__cpu_memory_bytes(void) { return (size_t)sysconf(_SC_PHYS_PAGES) * (size_t)sysconf(_SC_PAGESIZE); }
 
-uint64_t coop__hash_device_memory(void)
+bool coop__hash_device_memory(uint64_t *hash)
 {
-    uint64_t hash = 0;
-    size_t left = HASHED_BYTES;
+    size_t live_bytes = 0;
     pthread_mutex_lock(&lock);
-    for (size_t i = 0; i < count; i++) {
-        const device_allocation *allocation = allocations[i];
-        if (allocation->freed || allocation->bytes > left) continue;
-        hash = coop__hash_memory(hash, allocation->start, allocation->bytes);
-        left -= allocation->bytes;
-    }
+    for (size_t i = 0; i < count; i++) live_bytes += allocations[i]->freed ? 0 : allocations[i]->bytes;
+    bool affordable = live_bytes <= HASHED_BYTES;
+    for (size_t i = 0; affordable && i < count; i++)
+        if (!allocations[i]->freed) *hash = coop__hash_memory(*hash, allocations[i]->start, allocations[i]->bytes);
     pthread_mutex_unlock(&lock);
-    return hash;
+    return affordable;
 }

@@ -27,7 +27,7 @@ coop_status coop__cpu_copy(void *to, const void *from, size_t bytes, coop_stream
 /* Finds the allocation, live or held back, that has `address` in it or in its margins. */
 bool coop__find_allocation(const void *address, device_allocation *found);
 
-/* Covers the contents of live allocations, up to a limit. */
-uint64_t coop__hash_device_memory(void);
+/* Mixes the contents of live allocations into a hash. False, with nothing done, where that would take too long. */
+bool coop__hash_device_memory(uint64_t *hash);
 
 #endif

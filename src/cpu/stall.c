@@ -4,7 +4,8 @@
  * Progress is a thread that starts or ends, or an atomic that changes memory. Barriers and shuffles are not, since spin
  * loops hold them too. While no worker makes any, each takes a look at its threads after 256 rounds, then 512, and so
  * on. If their registers and stacks come round to the same state in two looks running, and memory is the same in both,
- * they would go round for ever. A loop that counts never repeats, so it gets COOP_HANG_SECONDS instead.
+ * they would go round for ever. A loop that counts never repeats, so it gets COOP_HANG_SECONDS instead. So does
+ * any loop in a program with too much device memory to compare.
  */
 #include "machine.h"
 #include "memory.h"
@@ -43,15 +44,15 @@ static uint64_t hash_threads(const cpu_worker *worker)
     return hash;
 }
 
-static uint64_t hash_memory(const cpu_worker *worker)
+static bool hash_memory(const cpu_worker *worker, uint64_t *hash)
 {
     const shared_layout *layout = &worker->layout;
-    uint64_t hash = coop__hash_device_memory();
+    if (!coop__hash_device_memory(hash)) return false;
     for (const cpu_cluster *cluster = worker->clusters; cluster; cluster = cluster->next)
         for (uint32_t b = 0; b < worker->launch->cluster_blocks; b++)
             for (const shared_variable *v = layout->variables; v < layout->variables + layout->count; v++)
-                hash = coop__hash_memory(hash, cluster->blocks[b].shared + v->offset, v->bytes);
-    return hash;
+                *hash = coop__hash_memory(*hash, cluster->blocks[b].shared + v->offset, v->bytes);
+    return true;
 }
 
 /* Returns whether the next round must follow the plain schedule, since a shuffled one never repeats. */
@@ -69,9 +70,10 @@ static bool look(cpu_worker *worker)
         stall->repeated_before = stall->repeated;
         stall->repeated = false;
     } else if (stall->rounds > start && !stall->repeated && hash_threads(worker) == stall->state) {
-        uint64_t memory = hash_memory(worker);
+        uint64_t memory = 0;
+        bool hashed = hash_memory(worker, &memory);
         stall->repeated = true;
-        stall->endless = stall->repeated_before && memory == stall->memory;
+        stall->endless = hashed && stall->repeated_before && memory == stall->memory;
         stall->memory = memory;
     }
     return true;

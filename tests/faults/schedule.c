@@ -60,6 +60,16 @@ static void test_bounded_polling_is_no_deadlock(void)
     CHECK_EQUAL(*TEST_DOWNLOAD(int, count, 1), 10 * POLLS);
 }
 
+/* The count is in more memory than the back end compares, so it cannot know that nothing changes. */
+static void test_polling_beside_much_memory(void)
+{
+    int *stop = TEST_DEVICE(int, 1), *count = coop_malloc((size_t)300 << 20);
+    test_require(CHECK(count != NULL));
+    CHECK_OK(coop_memset(count, 0, sizeof *count));
+    CHECK_OK(coop_launch(poll_while_counting_in_memory, (coop_config){0}, stop, count));
+    CHECK_OK(coop_free(count));
+}
+
 typedef struct {
     int tickets[THREADS], lanes[THREADS];
 } schedule;
@@ -178,6 +188,7 @@ int main(void)
     unsetenv("COOP_SEED");
     test_resident_blocks_run_together();
     test_bounded_polling_is_no_deadlock();
+    test_polling_beside_much_memory();
     test_seeds();
     test_shared_memory_starts_as_garbage();
     test_bad_settings();
