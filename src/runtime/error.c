@@ -1,13 +1,36 @@
-/* Each thread's last failure. */
+/*
+ * Each thread's last failure. The text is on the heap: the CPU back end's fast thread-local variable puts all of the
+ * library's in the static TLS block, where everything that a process opens with dlopen shares under 2 KiB.
+ */
 #include "backend.h"
 
+#include <pthread.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum { MESSAGE_BYTES = 1024 };
 
-static _Thread_local char message[MESSAGE_BYTES];
+static pthread_once_t key_made = PTHREAD_ONCE_INIT;
+static pthread_key_t key;
+static bool has_key;
+static _Thread_local bool has_failed;
+
+static void make_key(void) { has_key = pthread_key_create(&key, free) == 0; }
+
+/* The calling thread's, which lasts as long as the thread. Null if it cannot have one. */
+static char *message_buffer(void)
+{
+    pthread_once(&key_made, make_key);
+    if (!has_key) return NULL;
+    char *message = pthread_getspecific(key);
+    if (message) return message;
+    message = calloc(1, MESSAGE_BYTES);
+    if (pthread_setspecific(key, message) == 0) return message;
+    free(message);
+    return NULL;
+}
 
 coop_status coop__fail(coop_status status, const char *format, ...)
 {
@@ -16,8 +39,16 @@ coop_status coop__fail(coop_status status, const char *format, ...)
     va_start(arguments, format);
     vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
-    memcpy(message, text, strlen(text) + 1);
+
+    char *message = message_buffer();
+    if (message) memcpy(message, text, strlen(text) + 1);
+    has_failed = true;
     return status;
 }
 
-const char *coop_error(void) { return message[0] ? message : "no call has failed in this thread"; }
+const char *coop_error(void)
+{
+    if (!has_failed) return "no call has failed in this thread";
+    const char *message = message_buffer();
+    return message && *message ? message : "a call failed, and there was no host memory left to say why";
+}

@@ -78,6 +78,21 @@ if [ -z "$SANITIZE" ]; then
     prints 'cpu gives 64' env LD_LIBRARY_PATH="$MOCK_CUDA" ./a.out
 fi
 
+# One process can open many shared objects that each hold the library
+cat >opener.c <<'END'
+#include <dlfcn.h>
+#include <stdio.h>
+int main(int argc, char **argv)
+{
+    for (int i = 1; i < argc; i++) puts(dlopen(argv[i], RTLD_NOW) ? argv[i] : dlerror());
+}
+END
+succeeds coopcc -shared -fPIC answer.c -o plugin.so
+for n in 1 2 3 4 5 6 7 8; do cp plugin.so "plugin$n.so"; done
+succeeds "$COOP_CC" $SANITIZE opener.c -ldl -o opener
+prints plugin8.so ./opener ./plugin?.so
+lacks : output
+
 # With no GPU compiler on the PATH it says so once, and a cc that is coopcc is passed over
 mkdir bin
 ln -s "$COOPCC" bin/cc
