@@ -51,6 +51,11 @@ prints 'return 2 * x' coopcc -E twice.c
 prints coop_malloc coopcc -E -include coop/host.h twice.c
 succeeds coopcc -x c -c - -o piped.o <twice.c
 has twice piped.o
+cp twice.c twice.h
+echo '#include "twice.h"' | succeeds coopcc -MMD -MP -x c -c - -o piped.o
+has twice.h: piped.d
+cat thrice.c | succeeds "$COOPCC" -x c -c /dev/stdin -o piped.o
+has thrice piped.o
 
 # Host code is optimized unless -O or -g says otherwise
 printf '#ifdef __OPTIMIZE__\n#error optimized\n#endif\nint x;\n' >level.c

@@ -39,6 +39,7 @@ prints 'mock: launched add_terms from PTX' on_mock ./odd
 succeeds coopcc --emit-ptx --gpu-arch=90 answer.c
 has '.entry add_terms' answer.ptx
 has '.maxntid 64, 1, 1' answer.ptx
+echo '#include "answer.c"' | prints '.entry add_terms' coopcc --emit-ptx - -o -
 
 # A file without kernels gets no GPU pass, and can launch another's. Output is flushed though nothing waits.
 cat >hello.c <<'END'

@@ -65,6 +65,7 @@ void write_dependencies(const options *o, const source_file *source, list files)
     fputc(':', file);
     for (size_t i = 0; i < paths.count; i++) fprintf(file, " \\\n %s", paths.items[i]);
     fputc('\n', file);
-    for (size_t i = 1; wanted->phony && i < paths.count; i++) fprintf(file, "%s:\n", paths.items[i]);
+    size_t first_header = source->is_copy ? 0 : 1;
+    for (size_t i = first_header; wanted->phony && i < paths.count; i++) fprintf(file, "%s:\n", paths.items[i]);
     close_file(file, path);
 }

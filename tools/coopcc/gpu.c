@@ -16,11 +16,10 @@ static void add_preprocessor_flag(list *command, const char *flag, const char *v
     ADD(command, holds_libc ? "-idirafter" : flag, value);
 }
 
-static void add_preprocessor_flags(const options *o, list *command, list *dependency_files)
+static void add_preprocessor_flags(const options *o, const source_file *source, list *command, list *dependency_files)
 {
-    for (size_t i = 0; i < o->preprocessor.count; i += 2) {
-        add_preprocessor_flag(command, o->preprocessor.items[i], o->preprocessor.items[i + 1]);
-    }
+    list flags = preprocessor_flags_for(o, source);
+    for (size_t i = 0; i < flags.count; i += 2) add_preprocessor_flag(command, flags.items[i], flags.items[i + 1]);
     add_preprocessor_flag(command, "-I", installed("include"));
     request_dependencies(o, command, dependency_files);
 }
@@ -37,7 +36,7 @@ static list clang_command(const options *o, const source_file *source, const gpu
     ADD(&command, "-Xclang", "-no-enable-noundef-analysis"); /* a broadcast's x is set in one thread only */
     add_list(&command, o->language);
     ADD(&command, "-nostdlibinc", "-isystem", installed("include/coop/target/libc"));
-    add_preprocessor_flags(o, &command, dependency_files);
+    add_preprocessor_flags(o, source, &command, dependency_files);
     ADD(&command, "-x", "c", source->path);
     return command;
 }
@@ -50,7 +49,7 @@ static list nvcc_command(const options *o, const source_file *source, const gpu_
 {
     list hidden = {0};
     ADD(&hidden, "-include", "cuda_runtime.h");
-    add_preprocessor_flags(o, &hidden, dependency_files);
+    add_preprocessor_flags(o, source, &hidden, dependency_files);
     ADD(&hidden, "-include", source->path);
     const char *flags = temporary("flags"), *empty = temporary("empty.c");
     write_response_file(flags, hidden);

@@ -46,7 +46,7 @@ static list source_command(const options *o, const source_file *source, const ch
     }
     add_list(&command, o->common);
     add_list(&command, o->compile_only);
-    add_list(&command, o->preprocessor);
+    add_list(&command, preprocessor_flags_for(o, source));
     add_coop_headers(o, &command);
     if (o->check && source->is_c) add_checker_flags(&command, host_compiler_is_clang(o));
     if (source->language) ADD(&command, "-x", source->language);

@@ -18,24 +18,36 @@ static void copy_file(const char *from, const char *to)
     write_file(to, text, bytes);
 }
 
-/* The linker is given objects, so it would not notice that its output is a source. */
-static void check_source(const options *o, const source_file *source)
+/* Several passes read a source, and standard input or a pipe can be read only once. */
+static void save_stream(source_file *source)
 {
-    struct stat input, output;
-    if (stat(source->path, &input) != 0) fail("cannot read %s: %s", source->path, strerror(errno));
-    if (o->output && S_ISREG(input.st_mode) && stat(o->output, &output) == 0 && input.st_dev == output.st_dev
-        && input.st_ino == output.st_ino) {
+    size_t bytes = 0;
+    const char *text = read_file(source->name, &bytes);
+    source->path = temporary(format("input%s", suffix_of(source->name)));
+    source->is_copy = true;
+    write_file(source->path, text, bytes);
+}
+
+/* The linker is given objects, so it would not notice that its output is a source. */
+static void refuse_as_output(const options *o, const struct stat *source)
+{
+    struct stat output;
+    if (o->output && stat(o->output, &output) == 0 && source->st_dev == output.st_dev
+        && source->st_ino == output.st_ino) {
         fail("the output, %s, is also a source", o->output);
     }
 }
 
-/* Several passes read a source, and standard input can be read only once. */
-static void save_standard_input(source_file *source)
+static void prepare_source(const options *o, source_file *source)
 {
-    size_t bytes = 0;
-    const char *text = read_file("-", &bytes);
-    source->path = temporary("stdin");
-    write_file(source->path, text, bytes);
+    struct stat status;
+    bool is_named = !equal(source->name, "-");
+    if (is_named && stat(source->name, &status) != 0) fail("cannot read %s: %s", source->name, strerror(errno));
+    if (is_named && S_ISREG(status.st_mode)) {
+        refuse_as_output(o, &status);
+    } else {
+        save_stream(source);
+    }
 }
 
 static void exit_on_errors(const options *o, const source_file *source, const gpu_code *code)
@@ -102,10 +114,7 @@ int main(int argc, char **argv)
     if (o.last_stage == PREPROCESS || (!has_input && o.last_stage == LINK && o.cc_arguments.count)) defer_to_host(&o);
     if (!has_input) fail("there is no source file to compile; see coopcc --help");
 
-    for (size_t i = 0; i < o.source_count; i++) {
-        if (equal(o.sources[i].path, "-")) save_standard_input(&o.sources[i]);
-        check_source(&o, &o.sources[i]);
-    }
+    for (size_t i = 0; i < o.source_count; i++) prepare_source(&o, &o.sources[i]);
     /* A wrong name is an error even where no file has kernels. */
     if (o.gpu_compiler && !o.check) find_gpu_compiler(&o);
 

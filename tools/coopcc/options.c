@@ -217,7 +217,11 @@ static void read_input(parser *p, const char *path)
 
     if (p->language || equal(path, "-") || is_one_of(suffix, source_suffixes)) {
         bool is_c = p->language ? equal(p->language, "c") : equal(suffix, ".c") || equal(path, "-");
-        o->sources[o->source_count++] = (source_file){path, path, is_c ? "c" : p->language, is_c, o->linker.count};
+        o->sources[o->source_count++] = (source_file){.name = path,
+                                                      .path = path,
+                                                      .language = is_c ? "c" : p->language,
+                                                      .is_c = is_c,
+                                                      .link_position = o->linker.count};
     } else {
         o->has_linker_input = true;
     }
@@ -267,4 +271,12 @@ options parse_options(list arguments)
     if (!o->architecture_count) read_architectures(o, o->last_stage == PTX ? "75" : "75,80,90");
     reject_conflicts(o);
     return *o;
+}
+
+list preprocessor_flags_for(const options *o, const source_file *source)
+{
+    list flags = {0};
+    if (source->is_copy) ADD(&flags, "-iquote", beside(source->name, "."));
+    add_list(&flags, o->preprocessor);
+    return flags;
 }

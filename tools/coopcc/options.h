@@ -11,9 +11,10 @@ typedef enum { LINK, OBJECT, ASSEMBLY, PTX, PREPROCESS } stage;
 
 typedef struct {
     const char *name;     /* as it was given */
-    const char *path;     /* differs for standard input */
+    const char *path;     /* what the compilers read */
     const char *language; /* from -x, or null */
     bool is_c;
+    bool is_copy;         /* `path` is a temporary file, for standard input or a pipe */
     size_t link_position; /* where its object goes among the linker's arguments */
 } source_file;
 
@@ -48,5 +49,8 @@ typedef struct {
 
 /* Answers --help and --version itself, and exits. */
 options parse_options(list arguments);
+
+/* The pairs of `preprocessor` for one source. A copy still finds the headers that lie beside its original. */
+list preprocessor_flags_for(const options *o, const source_file *source);
 
 #endif

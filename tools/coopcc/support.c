@@ -111,6 +111,8 @@ char *with_suffix(const char *path, const char *suffix)
     return format("%.*s%s", (int)(suffix_of(path) - path), path, suffix);
 }
 
+char *beside(const char *path, const char *name) { return format("%.*s%s", (int)(base_name(path) - path), path, name); }
+
 bool exists(const char *path) { return access(path, F_OK) == 0; }
 
 char *read_file(const char *path, size_t *bytes)

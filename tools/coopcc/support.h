@@ -35,6 +35,8 @@ const char *base_name(const char *path);
 /* From the last dot of the base name on; empty if it has none. */
 const char *suffix_of(const char *path);
 char *with_suffix(const char *path, const char *suffix);
+/* `name` in the folder of `path`. */
+char *beside(const char *path, const char *name);
 bool exists(const char *path);
 
 /* The contents, followed by a zero byte. "-" is standard input. `bytes` may be null. */

@@ -21,11 +21,6 @@ static const char *own_path(void)
     return path;
 }
 
-static const char *beside(const char *path, const char *name)
-{
-    return format("%.*s%s", (int)(base_name(path) - path), path, name);
-}
-
 const char *installed(const char *relative_path)
 {
     const char *expected = beside(own_path(), format("../%s", relative_path));
