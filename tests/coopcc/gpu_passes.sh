@@ -41,6 +41,10 @@ has '.entry add_terms' answer.ptx
 has '.maxntid 64, 1, 1' answer.ptx
 echo '#include "answer.c"' | prints '.entry add_terms' coopcc --emit-ptx - -o -
 
+# A flag that takes back an earlier one does so in every pass
+printf '#include "answer.c"\ntypedef enum { ONLY } small;\nCOOP__STATIC_ASSERT(sizeof(small) == 4, "");\n' >enums.c
+succeeds coopcc --emit-ptx -fshort-enums -fno-short-enums enums.c
+
 # A file without kernels gets no GPU pass, and can launch another's. Output is flushed though nothing waits.
 cat >hello.c <<'END'
 #include <coop/coop.h>

@@ -42,17 +42,10 @@ static const char *const compile_flags[] = {"-Wa,*", "-Wp,*", "-nostdinc", NULL}
 static const char *const linker_flags[] = {
     "-l*",     "-L*", "-Wl,*", "-T*",        "-shared*",  "-static*",      "-rdynamic",      "-pie",
     "-no-pie", "-s",  "-r",    "-fuse-ld=*", "-nostdlib", "-nostartfiles", "-nodefaultlibs", NULL};
-static const char *const language_flags[] = {"-std=c1*",
-                                             "-std=c2*",
-                                             "-std=gnu1*",
-                                             "-std=gnu2*",
-                                             "-fsigned-char",
-                                             "-funsigned-char",
-                                             "-fshort-enums",
-                                             "-fwrapv",
-                                             "-fno-strict-aliasing",
-                                             "-ffp-contract=*",
-                                             NULL};
+static const char *const standard_flags[] = {"-std=c1*", "-std=c2*", "-std=gnu1*", "-std=gnu2*", NULL};
+/* Each follows -f or -fno-. */
+static const char *const language_features[] = {"signed-char",     "unsigned-char", "short-enums", "wrapv",
+                                                "strict-aliasing", "fp-contract=*", NULL};
 static const char *const preprocess_flags[] = {"-E", "-M", "-MM", "-fsyntax-only", NULL};
 static const char *const debug_flags[] = {"-g", "-g1", "-g2", "-g3", "-ggdb*", "-gdwarf*", "-gline-tables-only", NULL};
 static const char *const source_suffixes[] = {".c", ".i", ".s", ".S", ".cc", ".cpp", ".cxx", ".C", NULL};
@@ -189,6 +182,12 @@ static bool read_pair(parser *p, const char *argument)
     return false;
 }
 
+static bool changes_meaning(const char *flag)
+{
+    const char *feature = after(flag, after(flag, "-fno-") ? "-fno-" : "-f");
+    return feature ? is_one_of(feature, language_features) : is_one_of(flag, standard_flags);
+}
+
 static void read_flag(options *o, const char *flag)
 {
     if (equal(flag, "-c")) {
@@ -204,7 +203,7 @@ static void read_flag(options *o, const char *flag)
     } else {
         ADD(is_one_of(flag, compile_flags) ? &o->compile_only : &o->common, flag);
     }
-    if (is_one_of(flag, language_flags) && !strstr(flag, "++")) ADD(&o->language, flag);
+    if (changes_meaning(flag)) ADD(&o->language, flag);
     if (after(flag, "-O") || is_one_of(flag, debug_flags)) o->chose_optimization = true;
     if (equal(flag, "-r")) o->partial_link = true;
 }
