@@ -5,11 +5,10 @@ mark_as_advanced(COOP_MPICC)
 if(COOP_MPI AND (COOP_MPICC OR MPI_HOME OR MPI_C_COMPILER))
     find_package(MPI QUIET COMPONENTS C)
 endif()
-if(NOT MPI_C_FOUND)
+if(NOT COOP_MPI OR NOT MPI_C_FOUND) # a parent project may have found MPI for itself
     return()
 endif()
 
-set_target_properties(MPI::MPI_C PROPERTIES IMPORTED_GLOBAL ON)
 add_library(coop_mpi STATIC agree.c device.c folds.c)
 coop_use_library_settings(coop_mpi)
 # Who installs coop need not have MPI, so the installed target leaves it to the user to link.
