@@ -146,26 +146,26 @@ coop_status coop__cpu_release(void *device)
         remove_and_destroy(allocation);
     pthread_mutex_unlock(&lock);
     if (live) return COOP_OK;
-    return coop__fail(COOP_INVALID, "%p is not a pointer that coop_malloc gave, or it was freed already", device);
+    return coop__fail(COOP_INVALID, "coop_free: %p is not the start of an allocation, or was already freed", device);
 }
 
 /* Gives a copy of the record of the live allocation that holds the whole range. */
-static coop_status find_range(const void *device, size_t bytes, device_allocation *found)
+static coop_status find_range(const char *call, const void *device, size_t bytes, device_allocation *found)
 {
     if (!coop__find_allocation(device, found) || found->freed
         || (uintptr_t)device - (uintptr_t)found->start >= found->bytes)
-        return coop__fail(COOP_INVALID, "%p is not device memory, or it was freed already", device);
+        return coop__fail(COOP_INVALID, "%s: %p is not device memory, or was already freed", call, device);
     size_t offset = (size_t)((const char *)device - found->start);
     if (bytes <= found->bytes - offset) return COOP_OK;
-    return coop__fail(COOP_INVALID, "%zu bytes at offset %zu pass the end of a device allocation of %zu bytes", bytes,
-                      offset, found->bytes);
+    return coop__fail(COOP_INVALID, "%s: %zu bytes at offset %zu pass the end of an allocation of %zu bytes", call,
+                      bytes, offset, found->bytes);
 }
 
 /* Checks the ranges of a write to device memory, and tells the checker. `from` is null unless it is device memory. */
-static coop_status begin_write(void *to, const void *from, size_t bytes)
+static coop_status begin_write(const char *call, void *to, const void *from, size_t bytes)
 {
     device_allocation target = {0}, source = {0};
-    if (find_range(to, bytes, &target) || (from && find_range(from, bytes, &source))) return COOP_INVALID;
+    if (find_range(call, to, bytes, &target) || (from && find_range(call, from, bytes, &source))) return COOP_INVALID;
     if (coop__cpu_checker)
         coop__cpu_checker->copied(&target, (size_t)((char *)to - target.start), from ? &source : NULL,
                                   from ? (size_t)((const char *)from - source.start) : 0, bytes);
@@ -174,7 +174,7 @@ static coop_status begin_write(void *to, const void *from, size_t bytes)
 
 coop_status coop__cpu_upload(void *device, const void *host, size_t bytes)
 {
-    coop_status status = begin_write(device, NULL, bytes);
+    coop_status status = begin_write("coop_upload", device, NULL, bytes);
     if (!status) memmove(device, host, bytes);
     return status;
 }
@@ -182,14 +182,14 @@ coop_status coop__cpu_upload(void *device, const void *host, size_t bytes)
 coop_status coop__cpu_download(void *host, const void *device, size_t bytes)
 {
     device_allocation source;
-    coop_status status = find_range(device, bytes, &source);
+    coop_status status = find_range("coop_download", device, bytes, &source);
     if (!status) memmove(host, device, bytes);
     return status;
 }
 
 coop_status coop__cpu_fill(void *device, int byte, size_t bytes)
 {
-    coop_status status = begin_write(device, NULL, bytes);
+    coop_status status = begin_write("coop_memset", device, NULL, bytes);
     if (!status) memset(device, byte, bytes);
     return status;
 }
@@ -197,7 +197,7 @@ coop_status coop__cpu_fill(void *device, int byte, size_t bytes)
 coop_status coop__cpu_copy(void *to, const void *from, size_t bytes, coop_stream stream)
 {
     (void)stream;
-    coop_status status = begin_write(to, from, bytes);
+    coop_status status = begin_write("coop_copy", to, from, bytes);
     if (!status) memcpy(to, from, bytes);
     return status;
 }

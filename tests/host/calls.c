@@ -47,9 +47,11 @@ static void test_bad_memory(void)
     CHECK_ERROR(coop_download(host, NULL, 1), COOP_INVALID, "source pointer is null");
     CHECK_ERROR(coop_memset(device, 0, SIZE_MAX), COOP_INVALID, "negative");
     CHECK_ERROR(coop_upload(host, device, 1), COOP_INVALID, "not device memory");
-    CHECK_ERROR(coop_download(host, device, sizeof host), COOP_INVALID, "1024");
+    CHECK(strstr(coop_error(), "coop_upload: ") != NULL);
+    CHECK_ERROR(coop_download(host, device, sizeof host), COOP_INVALID,
+                "coop_download: 2048 bytes at offset 0 pass the end of an allocation of 1024 bytes");
     CHECK_ERROR(coop_copy(device, device + 8, 9, NULL), COOP_INVALID, "overlap");
-    CHECK_ERROR(coop_free(device + 8), COOP_INVALID, "is not");
+    CHECK_ERROR(coop_free(device + 8), COOP_INVALID, "is not the start of an allocation");
     CHECK_OK(coop_free(device));
     CHECK_ERROR(coop_free(device), COOP_INVALID, "freed");
     CHECK_ERROR(coop_memset(device, 0, 1), COOP_INVALID, "freed");
