@@ -29,6 +29,8 @@ static void end_atomic(cpu_thread *self, const void *address, bool changed)
     if (changed) maybe_delay(self);
 }
 
+static uint32_t bytes_of(coop__type type) { return type < COOP__I64 ? 4 : 8; }
+
 static uint64_t load_bits(const void *address, uint32_t bytes)
 {
     return bytes == 4 ? __atomic_load_n((const uint32_t *)address, __ATOMIC_SEQ_CST)
@@ -89,7 +91,7 @@ static uint64_t apply(coop__atomic_op op, coop__type type, uint64_t old, uint64_
 static uint64_t update(cpu_thread *self, void *address, coop__atomic_op op, coop__type type, uint64_t x,
                        uint64_t expected)
 {
-    uint32_t bytes = type < COOP__I64 ? 4 : 8;
+    uint32_t bytes = bytes_of(type);
     uint64_t mask = bytes == 4 ? UINT32_MAX : UINT64_MAX, old = 0, updated = 0;
     do {
         old = load_bits(address, bytes);
@@ -117,7 +119,7 @@ void coop__store(void *address, coop__u32 bytes, coop__u64 x, coop_order order, 
 coop__u64 coop__update(void *address, coop__atomic_op op, coop__type type, coop__u64 x, coop__u64 expected,
                        coop_order order, coop_level scope)
 {
-    uint32_t bytes = type < COOP__I64 ? 4 : 8;
+    uint32_t bytes = bytes_of(type);
     cpu_thread *self = begin_atomic(address, bytes);
     if (self->trace) {
         bool compares = op == COOP__ATOMIC_CAS; /* one that fails is only a load */

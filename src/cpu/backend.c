@@ -2,7 +2,6 @@
 #include "machine.h"
 #include "memory.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 #include <time.h>
 
@@ -94,7 +93,7 @@ static coop_status kernel_limits(const coop__kernel *kernel, coop__limits *limit
 
 static coop_status resident_blocks(const coop__resolved_launch *launch, coop_index *blocks)
 {
-    *blocks = coop__resident_clusters(launch) * launch->cluster[0] * launch->cluster[1] * launch->cluster[2];
+    *blocks = coop__resident_clusters(launch) * coop__product_of(launch->cluster);
     return COOP_OK;
 }
 

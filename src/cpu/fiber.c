@@ -42,18 +42,18 @@ static stack_slab *make_slab(size_t stack_bytes)
     size_t stride = ((GUARD_BYTES + stack_bytes + (size_t)STAGGER_LINES * CACHE_LINE + page - 1) / page | 1) * page;
     stack_slab *slab = calloc(1, sizeof *slab);
     if (!slab) return NULL;
-    slab->memory = mmap(NULL, stride * STACKS_PER_SLAB, PROT_READ | PROT_WRITE,
+    char *memory = mmap(NULL, stride * STACKS_PER_SLAB, PROT_READ | PROT_WRITE,
                         MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-    if (slab->memory == MAP_FAILED) {
+    if (memory == MAP_FAILED) {
         free(slab);
         return NULL;
     }
 #ifdef MADV_NOHUGEPAGE
-    madvise(slab->memory, stride * STACKS_PER_SLAB, MADV_NOHUGEPAGE);
+    madvise(memory, stride * STACKS_PER_SLAB, MADV_NOHUGEPAGE);
 #endif
     slab->stack_bytes = stack_bytes;
     for (size_t i = 0; i < STACKS_PER_SLAB; i++) {
-        char *guard = slab->memory + i * stride;
+        char *guard = memory + i * stride;
         slab->fibers[i].guarded = install_guard(guard);
         slab->fibers[i].low = guard + GUARD_BYTES;
         slab->fibers[i].high = guard + stride - (size_t)(stagger++ * 7 % STAGGER_LINES) * CACHE_LINE;

@@ -31,7 +31,6 @@ typedef struct {
 /* One mapping, which holds a warp's stacks with a guard below each. */
 typedef struct stack_slab {
     struct stack_slab *next;
-    char *memory;
     size_t stack_bytes;
     cpu_fiber fibers[STACKS_PER_SLAB];
 } stack_slab;

@@ -1,7 +1,6 @@
 /* Why a launch cannot go on: who waits for whom, and a picture of the block. */
 #include "meeting.h"
 
-#include <stdio.h>
 #include <string.h>
 
 /* What is known of the members that a meeting still waits for. */
@@ -29,11 +28,6 @@ static int find_block(const snapshot *s, coop_index id)
     return -1;
 }
 
-static bool block_has_arrived(const cpu_meeting *meeting, coop_index i)
-{
-    return meeting->arrived[i / 32] >> i % 32 & 1;
-}
-
 static bool has_local_meeting(const cpu_launch *launch, const cpu_block *block, const member_set *members)
 {
     for (uint32_t w = 0; w < launch->block_warps; w++)
@@ -52,7 +46,8 @@ static void mark_wide(snapshot *s, const cpu_meeting *meeting)
 {
     for (coop_index i = 0; i < coop__member_blocks(s->launch, &meeting->members); i++) {
         int b = find_block(s, coop__member_block(s->launch, &meeting->members, i));
-        if (b < 0 || !block_has_arrived(meeting, i) || has_local_meeting(s->launch, s->blocks[b], &meeting->members))
+        if (b < 0 || !has_arrived(meeting, (uint32_t)i)
+            || has_local_meeting(s->launch, s->blocks[b], &meeting->members))
             continue;
         thread_set members = coop__members_in(s->launch, &meeting->members, s->blocks[b]->id);
         for (uint32_t w = 0; w < MAX_WARPS; w++) s->met[b].lanes[w] |= members.lanes[w];
@@ -92,7 +87,7 @@ static void explain_local(snapshot *s, const cpu_meeting *meeting)
 static void explain_wide(snapshot *s, const cpu_meeting *meeting)
 {
     for (coop_index i = 0; i < coop__member_blocks(s->launch, &meeting->members); i++)
-        if (!block_has_arrived(meeting, i))
+        if (!has_arrived(meeting, (uint32_t)i))
             explain_absent(s, meeting, coop__member_block(s->launch, &meeting->members, i), NULL);
 }
 
@@ -185,14 +180,8 @@ static void draw_block(const snapshot *s, coop_index block_id)
     }
     for (int i = 0; i < count; i++)
         coop__note("  %c  %s in %s: threads %s", legend[i].symbol, spins(legend[i].example) ? "spins" : "waits",
-                   coop__call_name(legend[i].example->site).text, coop__bit_ranges(legend[i].lanes, MAX_WARPS, 0).text);
-    if (any_returned) coop__note("  .  has returned: threads %s", coop__bit_ranges(returned, MAX_WARPS, 0).text);
-}
-
-static void note_thread(const cpu_launch *launch, coop_index block, uint32_t thread)
-{
-    coop__note("in kernel %s, %s, %s", launch->config->kernel->name, coop__block_name(launch, block).text,
-               coop__thread_name(launch, thread).text);
+                   coop__call_name(legend[i].example->site).text, coop__bit_ranges(legend[i].lanes, MAX_WARPS).text);
+    if (any_returned) coop__note("  .  has returned: threads %s", coop__bit_ranges(returned, MAX_WARPS).text);
 }
 
 static phrase place_of(const cpu_launch *launch, coop__site site)
@@ -209,7 +198,7 @@ static void report_meeting(const snapshot *s)
     uint32_t warp = lowest_bit(why->absent.warps);
     bool one = bit_count(why->absent.warps) == 1 && bit_count(why->absent.lanes[warp]) == 1;
     phrase absent =
-        coop__phrase("thread%s %s of %s", one ? "" : "s", coop__bit_ranges(why->absent.lanes, MAX_WARPS, 0).text,
+        coop__phrase("thread%s %s of %s", one ? "" : "s", coop__bit_ranges(why->absent.lanes, MAX_WARPS).text,
                      coop__block_name(launch, why->block).text);
     phrase place = place_of(launch, meeting->site);
 
@@ -227,7 +216,7 @@ static void report_meeting(const snapshot *s)
     } else {
         coop__report(launch, place.text, "deadlock", "%s waits for %s, which cannot get there", call, absent.text);
     }
-    note_thread(launch, meeting->block, meeting->thread);
+    coop__note_thread(launch, meeting->block, meeting->thread);
     draw_block(s, meeting->block);
     if (why->block != meeting->block) draw_block(s, why->block);
 }
@@ -237,7 +226,7 @@ static void report_loner(const snapshot *s, const cpu_thread *loner)
     cpu_launch *launch = s->launch;
     coop__report(launch, place_of(launch, loner->site).text, "deadlock", "no thread can go on: this one %s",
                  spins(loner) ? "spins on memory that no running thread changes" : "waits for others that never come");
-    note_thread(launch, loner->block->id, loner->id);
+    coop__note_thread(launch, loner->block->id, loner->id);
     draw_block(s, loner->block->id);
 
     coop_index unstarted = (launch->clusters - launch->next_cluster) * launch->cluster_blocks;

@@ -8,17 +8,16 @@
 
 const cpu_checker *coop__cpu_checker;
 
-static coop_index volume(const coop__u32 dims[3]) { return (coop_index)dims[0] * dims[1] * dims[2]; }
 static coop_index smaller(coop_index a, coop_index b) { return a < b ? a : b; }
 
 /* Static shared memory is known only once a kernel runs, so it does not count. Any one cluster fits. */
 coop_index coop__resident_clusters(const coop__resolved_launch *config)
 {
-    coop_index warps = (volume(config->block) + COOP_WARP_SIZE - 1) / COOP_WARP_SIZE;
+    coop_index warps = (coop__product_of(config->block) + COOP_WARP_SIZE - 1) / COOP_WARP_SIZE;
     coop_index blocks = smaller(BLOCKS_PER_MULTIPROCESSOR, THREADS_PER_MULTIPROCESSOR / COOP_WARP_SIZE / warps);
     if (config->shared_bytes)
         blocks = smaller(blocks, SHARED_BYTES_PER_MULTIPROCESSOR / (coop_index)config->shared_bytes);
-    coop_index clusters = blocks * MULTIPROCESSORS / volume(config->cluster);
+    coop_index clusters = blocks * MULTIPROCESSORS / coop__product_of(config->cluster);
     return clusters ? clusters : 1;
 }
 
@@ -119,9 +118,9 @@ coop_status coop__run_launch(const coop__resolved_launch *config)
 {
     if (coop__current) return coop__fail(COOP_INVALID, "a kernel cannot launch %s", config->kernel->name);
     cpu_launch launch = {.config = config,
-                         .block_threads = (uint32_t)volume(config->block),
-                         .cluster_blocks = (uint32_t)volume(config->cluster),
-                         .blocks = volume(config->grid),
+                         .block_threads = (uint32_t)coop__product_of(config->block),
+                         .cluster_blocks = (uint32_t)coop__product_of(config->cluster),
+                         .blocks = coop__product_of(config->grid),
                          .resident_clusters = coop__resident_clusters(config),
                          .checker = config->kernel->checked ? coop__cpu_checker : NULL,
                          .epoch = 1,

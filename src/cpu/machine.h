@@ -201,6 +201,7 @@ extern _Thread_local cpu_thread *coop__current __attribute__((tls_model("initial
 static inline uint32_t lowest_bit(uint32_t bits) { return (uint32_t)__builtin_ctz(bits); }
 static inline uint32_t bit_count(uint32_t bits) { return (uint32_t)__builtin_popcount(bits); }
 static inline uint32_t low_bits(uint32_t count) { return count >= 32 ? UINT32_MAX : (1U << count) - 1; }
+static inline bool bit_is_set(const uint32_t *words, uint32_t bit) { return words[bit / 32] >> bit % 32 & 1; }
 static inline uint32_t lane_of(const cpu_thread *thread) { return thread->id % COOP_WARP_SIZE; }
 static inline cpu_launch *launch_of(const cpu_thread *thread) { return thread->worker->launch; }
 

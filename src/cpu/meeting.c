@@ -103,11 +103,6 @@ static inline bool count_in(cpu_worker *worker, cpu_meeting **link, uint32_t mem
     return true;
 }
 
-static inline bool has_arrived(const cpu_meeting *meeting, uint32_t member)
-{
-    return meeting && meeting->arrived[member / 32] >> member % 32 & 1;
-}
-
 static bool same_call(coop__site a, coop__site b) { return a && b && strcmp(a->call, b->call) == 0; }
 
 static inline bool agrees(const cpu_thread *self, const arrival *call, const cpu_meeting *meeting)

@@ -31,6 +31,12 @@ struct cpu_meeting {
     uint32_t arrived[MAX_WARPS]; /* lanes by warp; in a wide meeting, a bit for each block from the first */
 };
 
+/* `member` is a thread's id or, in a wide meeting, a block's place from the first. The meeting may be null. */
+static inline bool has_arrived(const cpu_meeting *meeting, uint32_t member)
+{
+    return meeting && bit_is_set(meeting->arrived, member);
+}
+
 /* The members that a block holds, as lanes by warp. */
 thread_set coop__members_in(const cpu_launch *launch, const member_set *members, coop_index block_id);
 

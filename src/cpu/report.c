@@ -92,6 +92,12 @@ void coop__note(const char *format, ...)
     va_end(arguments);
 }
 
+void coop__note_thread(const cpu_launch *launch, coop_index block, uint32_t thread)
+{
+    coop__note("in kernel %s, %s, %s", launch->config->kernel->name, coop__block_name(launch, block).text,
+               coop__thread_name(launch, thread).text);
+}
+
 static source_place locate_fault(const coop__kernel *kernel, const cpu_fault *fault)
 {
     source_place place = coop__locate(kernel, fault->origin);
@@ -112,8 +118,7 @@ void coop__report_fault(cpu_launch *launch)
     }
     source_place place = locate_fault(kernel, fault);
     coop__report(launch, place.name.text, fault->kind, "%s", fault->message);
-    coop__note("in kernel %s, %s, %s", kernel->name, coop__block_name(launch, fault->block).text,
-               coop__thread_name(launch, fault->thread).text);
+    coop__note_thread(launch, fault->block, fault->thread);
     if (place.caveat) coop__note("%s", place.caveat);
 }
 
@@ -153,9 +158,7 @@ phrase coop__thread_name(const cpu_launch *launch, uint32_t thread)
     return position_name("thread", thread, launch->config->block);
 }
 
-static bool bit_is_set(const uint32_t *words, uint32_t bit) { return words[bit / 32] >> bit % 32 & 1; }
-
-phrase coop__bit_ranges(const uint32_t *words, uint32_t count, uint32_t first)
+phrase coop__bit_ranges(const uint32_t *words, uint32_t count)
 {
     enum { MAX_RANGES = 6 };
     phrase list = {""};
@@ -165,8 +168,8 @@ phrase coop__bit_ranges(const uint32_t *words, uint32_t count, uint32_t first)
         if (ranges == MAX_RANGES) return coop__phrase("%s, ...", list.text);
         uint32_t start = bit;
         while (bit + 1 < count * 32 && bit_is_set(words, bit + 1)) bit++;
-        list = coop__phrase("%s%s%u", list.text, ranges++ ? ", " : "", first + start);
-        if (bit > start) list = coop__phrase("%s-%u", list.text, first + bit);
+        list = coop__phrase("%s%s%u", list.text, ranges++ ? ", " : "", start);
+        if (bit > start) list = coop__phrase("%s-%u", list.text, bit);
     }
     return list;
 }

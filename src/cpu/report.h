@@ -54,6 +54,8 @@ PRINTF_LIKE(4)
 void coop__report(struct cpu_launch *launch, const char *place, const char *kind, const char *format, ...);
 /* Prints a further line. */
 PRINTF_LIKE(1) void coop__note(const char *format, ...);
+/* The line that says which thread a report is about. */
+void coop__note_thread(const struct cpu_launch *launch, coop_index block, uint32_t thread);
 /* Reports launch->fault. */
 void coop__report_fault(struct cpu_launch *launch);
 /* The last line of a launch's reports: how to get the same run again. */
@@ -63,8 +65,8 @@ PRINTF_LIKE(1) phrase coop__phrase(const char *format, ...);
 /* "block 3", or "block (1, 2, 0)" where there are more axes. The same for a thread. */
 phrase coop__block_name(const struct cpu_launch *launch, coop_index block);
 phrase coop__thread_name(const struct cpu_launch *launch, uint32_t thread);
-/* "0-3, 8": the set bits of `count` words, numbered from `first`. */
-phrase coop__bit_ranges(const uint32_t *words, uint32_t count, uint32_t first);
+/* "0-3, 8": the set bits of `count` words. */
+phrase coop__bit_ranges(const uint32_t *words, uint32_t count);
 /* "coop_sync at file:line". */
 phrase coop__call_name(coop__site site);
 

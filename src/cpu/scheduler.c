@@ -2,8 +2,10 @@
 
 _Thread_local cpu_thread *coop__current;
 
-static uint32_t random_bit(cpu_worker *worker, uint32_t bits)
+/* The lowest of the bits, or under a seed any of them. */
+static inline uint32_t pick_bit(cpu_worker *worker, uint32_t bits)
 {
+    if (!worker->shuffling) return lowest_bit(bits);
     uint32_t start = next_random(worker) % 32;
     return bits >> start ? start + lowest_bit(bits >> start) : lowest_bit(bits);
 }
@@ -21,16 +23,14 @@ static cpu_thread *choose(cpu_worker *worker, cpu_block *block, cpu_warp *warp)
         block->ready_warps &= ~(1U << warp->id);
         if (!block->ready_warps || atomic_load_explicit(&worker->launch->state, memory_order_relaxed) == FAULTED)
             return NULL;
-        warp =
-            &block->warps[worker->shuffling ? random_bit(worker, block->ready_warps) : lowest_bit(block->ready_warps)];
+        warp = &block->warps[pick_bit(worker, block->ready_warps)];
     }
-    return take_lane(warp, worker->shuffling ? random_bit(worker, warp->ready) : lowest_bit(warp->ready));
+    return take_lane(warp, pick_bit(worker, warp->ready));
 }
 
 void coop__run_block(cpu_worker *worker, cpu_block *block)
 {
-    uint32_t first = worker->shuffling ? random_bit(worker, block->ready_warps) : lowest_bit(block->ready_warps);
-    coop__current = choose(worker, block, &block->warps[first]);
+    coop__current = choose(worker, block, &block->warps[pick_bit(worker, block->ready_warps)]);
     if (coop__current) coop__fiber_switch(&worker->fiber, coop__current->fiber);
 }
 

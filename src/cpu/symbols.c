@@ -54,12 +54,14 @@ static FILE *start_addr2line(code_object *object, pid_t *child)
     return output;
 }
 
+static bool starts_with(const char *text, const char *prefix) { return strncmp(text, prefix, strlen(prefix)) == 0; }
+
 /* Whether a file is coop's or the C library's. */
 static bool is_library_file(const char *path)
 {
-    size_t source_folder = sizeof __FILE__ - sizeof "pu/symbols.c"; /* what cpu/ and check/ have in common */
-    return strstr(path, "include/coop/") || strncmp(path, "/usr/include/", strlen("/usr/include/")) == 0
-           || strncmp(path, __FILE__, source_folder) == 0;
+    if (strstr(path, "include/coop/") || starts_with(path, "/usr/include/")) return true;
+    size_t src = sizeof __FILE__ - sizeof "cpu/symbols.c"; /* the length of the path of coop's src/ */
+    return strncmp(path, __FILE__, src) == 0 && (starts_with(path + src, "cpu/") || starts_with(path + src, "check/"));
 }
 
 /* Debug information has whole paths. The kernel's own file gets the name that the compiler's messages gave it. */
