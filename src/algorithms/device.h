@@ -4,8 +4,7 @@
 
 #include <coop/device.h>
 
-/* A scan whose arguments are already checked, as if the element at `seed`, in device memory, came first. It may be
- * null. */
+/* A scan whose arguments are already checked. `seed` is null, or an element in device memory that comes first. */
 coop_status coop__scan_from(const void *seed, bool exclusive, void *output, const void *input, coop_index count,
                             coop_type type, coop_op op, coop_stream stream);
 

@@ -61,8 +61,7 @@ static inline void check(probe *p, size_t bytes, bool needs_value)
     const region *memory = p->region;
     if (memory->owner && memory->owner != p->self->block) coop__trace_visit(p);
     /* The first byte nearly always settles it. */
-    if (needs_value && !(memory->written[p->offset / 8] >> p->offset % 8 & 1)
-        && coop__is_unwritten(memory, p->offset, bytes))
+    if (needs_value && !is_written(memory->written, p->offset) && coop__is_unwritten(memory, p->offset, bytes))
         coop__found_uninitialized(p);
     if (p->access.writes) coop__mark_written(memory->written, p->offset, bytes);
     if (!p->trace->ignored[DATA_RACE]) for_each_word(p, bytes, coop__check_word);

@@ -11,16 +11,20 @@
 /* Thread numbers have 32 bits, but a launch of this many already takes about a minute. Partial warps count as whole. */
 static const coop_index max_threads = 1 << 26;
 
+/* CHECKED_KINDS if there is none. */
+static checked_kind kind_named(const char *name, size_t length)
+{
+    for (checked_kind kind = DATA_RACE; kind < CHECKED_KINDS; kind++)
+        if (strncmp(coop__checked_kinds[kind], name, length) == 0 && !coop__checked_kinds[kind][length]) return kind;
+    return CHECKED_KINDS;
+}
+
 static coop_status read_ignored_kinds(bool ignored[CHECKED_KINDS])
 {
     const char *list = getenv("COOP_IGNORE");
     while (list && *list) {
         size_t length = strcspn(list, ",");
-        int kind = 0;
-        while (
-            kind < CHECKED_KINDS
-            && (strlen(coop__checked_kinds[kind]) != length || strncmp(list, coop__checked_kinds[kind], length) != 0))
-            kind++;
+        checked_kind kind = kind_named(list, length);
         if (kind == CHECKED_KINDS)
             return coop__fail(COOP_INVALID,
                               "COOP_IGNORE names \"%.*s\", but the kinds that can be turned off are data-race, "

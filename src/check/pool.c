@@ -14,10 +14,10 @@ static size_t size_class(size_t *bytes)
         *bytes = (*bytes + GRAIN - 1) / GRAIN * GRAIN;
         return *bytes / GRAIN;
     }
-    size_t class = FINE_BYTES / GRAIN, size = FINE_BYTES;
-    for (; size < *bytes; size *= 2) class ++;
+    size_t number = FINE_BYTES / GRAIN, size = FINE_BYTES;
+    for (; size < *bytes; size *= 2) number++;
     *bytes = size;
-    return class;
+    return number;
 }
 
 static void *or_stop(void *memory)

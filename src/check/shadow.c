@@ -129,8 +129,7 @@ static inline void check_slot(const probe *p, const shadow_slot *slot, plane whi
     }
 }
 
-/* Whether whatever would race with an earlier access, once that is ordered before the caller's, races with the latter.
- */
+/* Whether the caller's access can replace one that is ordered before it: whatever races with that races with it. */
 static inline bool stands_for(const probe *p, const word_access *earlier)
 {
     const word_access *access = &p->access;

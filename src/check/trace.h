@@ -171,6 +171,11 @@ void coop__track_copy(device_allocation *to, size_t to_offset, const device_allo
 void coop__mark_written(unsigned char *written, size_t offset, size_t bytes);
 bool coop__is_unwritten(const region *memory, size_t offset, size_t bytes);
 
+static inline bool is_written(const unsigned char *written, size_t offset)
+{
+    return written[offset / 8] >> offset % 8 & 1;
+}
+
 /* peers.c: an access to another block's shared memory, and the end of a block, which must come after each. */
 void coop__trace_visit(const probe *p);
 void coop__trace_block_end(cpu_thread *last);

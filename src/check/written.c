@@ -16,8 +16,6 @@ bool coop__track_allocation(device_allocation *allocation)
 
 void coop__untrack_allocation(device_allocation *allocation) { free(allocation->written); }
 
-static bool is_written(const unsigned char *written, size_t offset) { return written[offset / 8] >> offset % 8 & 1; }
-
 void coop__mark_written(unsigned char *written, size_t offset, size_t bytes)
 {
     while (bytes) {

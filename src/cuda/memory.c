@@ -1,5 +1,4 @@
-/* Device memory. The driver judges pointers, since they may come from any CUDA code; coop only explains its refusals.
- */
+/* Device memory. Pointers may come from any CUDA code, so the driver judges them, and coop only explains. */
 #include "memory.h"
 #include "context.h"
 

@@ -90,8 +90,7 @@ static coop_status upload_totals(const request *r, const workspace *w, int ranks
     for (int rank = 0; rank < ranks; rank++)
         if (w->reports[rank].has_elements) memcpy(w->packed + bytes * used++, w->reports[rank].total, bytes);
     *count = (coop_index)used;
-    coop_status status = coop_upload(w->totals, w->packed, bytes * used);
-    return status ? status : coop_stream_synchronize(NULL); /* the request's stream need not wait for the default one */
+    return coop_upload(w->totals, w->packed, bytes * used);
 }
 
 static coop_status finish(const request *r, const workspace *w)

@@ -137,8 +137,8 @@ gpu_compiler find_gpu_compiler(const options *o)
 const char *find_ptxas(const options *o)
 {
     if (o->ptxas) {
-        const char *path = find_program(o->ptxas);
         if (equal(o->ptxas, "none")) return NULL;
+        const char *path = find_program(o->ptxas);
         if (!path) fail("--ptxas=%s: that program was not found", o->ptxas);
         return path;
     }

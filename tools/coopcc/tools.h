@@ -1,4 +1,4 @@
-/* Finds the compilers, and coop's own files. Each search is made once, and only if its answer is needed. */
+/* Finds the compilers, and coop's own files. A compiler is sought once, and only if it is needed. */
 #ifndef COOPCC_TOOLS_H
 #define COOPCC_TOOLS_H
 
