@@ -53,11 +53,11 @@ static void test_refusals(void)
 static void test_null_for_nothing(void)
 {
     array zeros = new_array(COOP_I64, 4, 0);
-    coop_index *out = (coop_index *)zeros.device, value = 0;
+    coop_index *out = (coop_index *)zeros.device, zero = 0;
     CHECK_OK(coop_device_reduce(out, NULL, 0, COOP_I64, COOP_SUM, NULL));
     CHECK_OK(coop_device_inclusive_scan(NULL, NULL, 0, COOP_I64, COOP_SUM, NULL));
     CHECK_OK(coop_device_select(NULL, out + 1, NULL, NULL, 0, COOP_I64, NULL));
-    CHECK_OK(coop_device_select_if(NULL, out + 2, NULL, 0, COOP_I64, COOP_EQUAL, &value, NULL));
+    CHECK_OK(coop_device_select_if(NULL, out + 2, NULL, 0, COOP_I64, COOP_EQUAL, &zero, NULL));
     CHECK_OK(
         coop_device_segmented_reduce(out + 3, NULL, 0, TEST_DEVICE(int, 2), COOP_I32, 1, COOP_I64, COOP_SUM, NULL));
     CHECK_OK(coop_device_segmented_reduce(NULL, NULL, 0, NULL, COOP_I32, 0, COOP_I64, COOP_SUM, NULL));
@@ -94,9 +94,9 @@ static worker new_worker(coop_index x, coop_stream stream)
     coop_index most = ROUNDS * ROUND_ELEMENTS;
     worker w = {new_array(COOP_I64, most, 0), new_array(COOP_I64, most, 0), new_array(COOP_I64, ROUNDS, 0), stream,
                 COOP_OK};
-    for (coop_index i = 0; i < most; i++) set(w.input, i, (cell){.i64 = x});
+    for (coop_index i = 0; i < most; i++) set(w.input, i, (value){.i64 = x});
     for (coop_index round = 0, n = ROUND_ELEMENTS; round < ROUNDS; round++, n += ROUND_ELEMENTS)
-        set(w.sums, round, (cell){.i64 = x * n * (n + 1) / 2});
+        set(w.sums, round, (value){.i64 = x * n * (n + 1) / 2});
     send(w.input);
     return w;
 }

@@ -20,11 +20,11 @@ int main(void)
     REQUIRE_CUDA(cudaGraphInstantiate(&replay, graph, 0));
 
     for (coop_index x = 1; x <= 3; x++) {
-        for (coop_index i = 0; i < count; i++) set(numbers, i, (cell){.i64 = x});
+        for (coop_index i = 0; i < count; i++) set(numbers, i, (value){.i64 = x});
         send(numbers);
         REQUIRE_CUDA(cudaGraphLaunch(replay, stream));
         REQUIRE_CUDA(cudaStreamSynchronize(stream));
-        set(sum, 0, (cell){.i64 = x * count * (count + 1) / 2});
+        set(sum, 0, (value){.i64 = x * count * (count + 1) / 2});
         check_array(sum);
     }
     REQUIRE_CUDA(cudaGraphExecDestroy(replay));

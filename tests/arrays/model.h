@@ -3,7 +3,7 @@
 #define ARRAYS_MODEL_H
 
 #include "algorithms/job.h"
-#include "test.h"
+#include "support/value.h"
 
 #include <coop/device.h>
 
@@ -19,17 +19,16 @@ TEST_FN size_t bytes_of(coop_type type) { return type >= COOP_I64 ? 8 : 4; }
 TEST_FN bool is_real(coop_type type) { return type == COOP_F32 || type == COOP_F64; }
 TEST_FN coop_index tile_of(coop_type type) { return SCAN_TILE_BYTES / (coop_index)bytes_of(type); }
 
-/* An element. Narrow ones leave the other bytes 0. */
-typedef union {
-    uint64_t u64;
-    int64_t i64;
-    double f64;
-    uint32_t u32;
-    int32_t i32;
-    float f32;
-} cell;
+TEST_FN value_type value_type_of(coop_type type)
+{
+    static const value_type types[] = {
+        [COOP_I32] = I32, [COOP_U32] = U32, [COOP_F32] = F32, [COOP_I64] = I64, [COOP_U64] = U64, [COOP_F64] = F64};
+    return types[type];
+}
 
-TEST_FN number number_in(coop_type type, cell x)
+TEST_FN value real_value(coop_type type, double x) { return from_real(value_type_of(type), x); }
+
+TEST_FN number number_in(coop_type type, value x)
 {
     switch (type) {
     case COOP_I32: return x.i32;
@@ -41,60 +40,33 @@ TEST_FN number number_in(coop_type type, cell x)
     }
 }
 
-TEST_FN cell real_cell(coop_type type, double x)
-{
-    cell made = {0};
-    if (type == COOP_F32)
-        made.f32 = (float)x;
-    else
-        made.f64 = x;
-    return made;
-}
-
-TEST_FN cell integer_cell(coop_type type, uint64_t x) { return (cell){bytes_of(type) == 4 ? (uint32_t)x : x}; }
-
-TEST_FN cell identity_of(coop_type type, coop_op op)
-{
-    if (op == COOP_SUM) return (cell){0};
-    if (is_real(type)) return real_cell(type, op == COOP_MIN ? INFINITY : -INFINITY);
-    uint64_t least = type == COOP_I32 ? 1ULL << 31 : type == COOP_I64 ? 1ULL << 63 : 0;
-    return integer_cell(type, op == COOP_MIN ? least - 1 : least);
-}
-
-TEST_FN cell apply(coop_type type, coop_op op, cell a, cell b)
-{
-    if (op == COOP_SUM && !is_real(type)) return integer_cell(type, a.u64 + b.u64);
-    number x = number_in(type, a), y = number_in(type, b);
-    if (op == COOP_SUM) return real_cell(type, (double)(x + y));
-    if (isnan(x) || isnan(y)) return isnan(x) ? b : a;
-    bool is_below = x < y || (x == y && signbit(x));
-    return is_below == (op == COOP_MIN) ? a : b;
-}
-
 /* A fold so far. Its first element replaces the identity, so that NaNs alone give NaN. */
 typedef struct {
     coop_type type;
     coop_op op;
-    cell total;
+    value total;
     bool started;
 } fold;
 
-TEST_FN fold new_fold(coop_type type, coop_op op) { return (fold){type, op, identity_of(type, op), op == COOP_SUM}; }
-
-TEST_FN void fold_in(fold *f, cell x)
+TEST_FN fold new_fold(coop_type type, coop_op op)
 {
-    f->total = f->started ? apply(f->type, f->op, f->total, x) : x;
+    return (fold){type, op, identity_of(value_type_of(type), op), op == COOP_SUM};
+}
+
+TEST_FN void fold_in(fold *f, value x)
+{
+    f->total = f->started ? apply_op(value_type_of(f->type), f->op, f->total, x) : x;
     f->started = true;
 }
 
 /* Floats to be added are small integers, so that every order of additions gives the serial answer. */
-TEST_FN cell random_cell(uint64_t *state, coop_type type, coop_op op)
+TEST_FN value random_value(uint64_t *state, coop_type type, coop_op op)
 {
     static const double special[] = {NAN, -NAN, 0.0, -0.0};
-    if (!is_real(type)) return integer_cell(type, test_random(state));
-    if (op == COOP_SUM) return real_cell(type, test_between(state, -9, 9));
+    if (!is_real(type)) return from_bits(value_type_of(type), test_random(state));
+    if (op == COOP_SUM) return real_value(type, test_between(state, -9, 9));
     int pick = test_between(state, 0, 15);
-    return real_cell(type, pick < COUNT_OF(special) ? special[pick] : (test_uniform(state) - 0.5) * 1e6);
+    return real_value(type, pick < COUNT_OF(special) ? special[pick] : (test_uniform(state) - 0.5) * 1e6);
 }
 
 /* The same elements on the host and on the device, where they end with their allocation. */
@@ -114,21 +86,24 @@ TEST_FN array new_array(coop_type type, coop_index count, int skew)
     return (array){type, count, host + lead, (char *)test_upload(host, bytes) + lead};
 }
 
-TEST_FN cell get(array a, coop_index i)
+TEST_FN value get(array a, coop_index i)
 {
-    cell x = {0};
+    value x = {0};
     memcpy(&x, a.host + (size_t)i * bytes_of(a.type), bytes_of(a.type));
     return x;
 }
 
-TEST_FN void set(array a, coop_index i, cell x) { memcpy(a.host + (size_t)i * bytes_of(a.type), &x, bytes_of(a.type)); }
+TEST_FN void set(array a, coop_index i, value x)
+{
+    memcpy(a.host + (size_t)i * bytes_of(a.type), &x, bytes_of(a.type));
+}
 TEST_FN void send(array a) { REQUIRE_OK(coop_upload(a.device, a.host, (size_t)a.count * bytes_of(a.type))); }
 
 TEST_FN array random_array(coop_type type, coop_op op, coop_index count, int skew)
 {
     uint64_t state = (uint64_t)count * 8 + type;
     array a = new_array(type, count, skew);
-    for (coop_index i = 0; i < count; i++) set(a, i, random_cell(&state, type, op));
+    for (coop_index i = 0; i < count; i++) set(a, i, random_value(&state, type, op));
     send(a);
     return a;
 }

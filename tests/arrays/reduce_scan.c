@@ -16,7 +16,7 @@ static void check_scan(array output, array input, coop_op op, bool exclusive)
 {
     fold serial = new_fold(input.type, op);
     for (coop_index i = 0; i < input.count; i++) {
-        cell before = serial.total;
+        value before = serial.total;
         fold_in(&serial, get(input, i));
         set(output, i, exclusive ? before : serial.total);
     }
@@ -98,7 +98,7 @@ static void test_special_floats(coop_type type, coop_op op)
     for (int c = 0; c < COUNT_OF(cases); c++) {
         test_context("special floats %d, type %d, op %d", c, type, op);
         array input = new_array(type, 3, 0);
-        for (int i = 0; i < 3; i++) set(input, i, real_cell(type, cases[c][i]));
+        for (int i = 0; i < 3; i++) set(input, i, real_value(type, cases[c][i]));
         send(input);
         check_reduce(input, op);
         check_scan(input, input, op, c % 2);

@@ -15,7 +15,7 @@ static array rounding_input(coop_type type, int skew)
     array input = new_array(type, COUNT, skew);
     for (coop_index i = 0; i < COUNT; i++) {
         double fraction = test_uniform(&state);
-        set(input, i, real_cell(type, ldexp(fraction, test_between(&state, -8, 8))));
+        set(input, i, real_value(type, ldexp(fraction, test_between(&state, -8, 8))));
     }
     send(input);
     return input;

@@ -29,7 +29,7 @@ static array draw_offsets(layout l, coop_type type)
     array offsets = new_array(type, l.segments + 1, 1);
     uint64_t state = (uint64_t)l.segments, at = (uint64_t)l.margin;
     for (coop_index s = 0; s <= l.segments; s++) {
-        set(offsets, s, (cell){at});
+        set(offsets, s, (value){at});
         bool is_giant = l.giant && test_between(&state, 1, l.rarity) == 1;
         at += (uint64_t)(is_giant ? test_between(&state, 0, l.giant) : test_between(&state, l.least, l.most));
     }
@@ -104,7 +104,7 @@ static void test_bad_offsets(coop_type offset_type, int kind)
                                  (int64_t)test_random(&state),
                                  s % 50 ? 3 * s : INT64_MAX,
                                  -s};
-        set(offsets, s, (cell){.i64 = kinds[kind]});
+        set(offsets, s, (value){.i64 = kinds[kind]});
     }
     send(offsets);
     CHECK_OK(reduce(results, input, offsets, COOP_SUM, false));

@@ -3,7 +3,7 @@
 
 static void check_kept(array output, array kept, coop_index count)
 {
-    set(kept, 0, (cell){.i64 = count});
+    set(kept, 0, (value){.i64 = count});
     check_array(kept);
     check_array(output);
 }
@@ -35,18 +35,18 @@ static bool holds(number x, coop_comparison comparison, number y)
     return outcomes[comparison];
 }
 
-static void check_comparison(array input, coop_comparison comparison, cell value)
+static void check_comparison(array input, coop_comparison comparison, value operand)
 {
     coop_type type = input.type;
-    test_context("comparison %d with %Lg, type %d, %lld elements", comparison, number_in(type, value), type,
+    test_context("comparison %d with %Lg, type %d, %lld elements", comparison, number_in(type, operand), type,
                  input.count);
     array output = new_array(type, input.count + 1, 0), kept = new_array(COOP_I64, 1, 0);
     coop_index wanted = 0;
     for (coop_index i = 0; i < input.count; i++)
-        if (holds(number_in(type, get(input, i)), comparison, number_in(type, value)))
+        if (holds(number_in(type, get(input, i)), comparison, number_in(type, operand)))
             set(output, wanted++, get(input, i));
     CHECK_OK(coop_device_select_if(output.device, (coop_index *)kept.device, input.device, input.count, type,
-                                   comparison, &value, NULL));
+                                   comparison, &operand, NULL));
     check_kept(output, kept, wanted);
 }
 
@@ -54,10 +54,10 @@ static void check_comparison(array input, coop_comparison comparison, cell value
 static void test_extremes(coop_type type)
 {
     uint64_t sign = 1ULL << (8 * bytes_of(type) - 1);
-    uint64_t top = is_real(type) ? real_cell(type, INFINITY).u64 : sign - 2;
+    uint64_t top = is_real(type) ? real_value(type, INFINITY).u64 : sign - 2;
     const uint64_t magnitudes[] = {0, 1, top, top + 1};
     array input = new_array(type, 2 * COUNT_OF(magnitudes), 0);
-    for (int i = 0; i < input.count; i++) set(input, i, (cell){magnitudes[i / 2] | (i % 2 ? sign : 0)});
+    for (int i = 0; i < input.count; i++) set(input, i, (value){magnitudes[i / 2] | (i % 2 ? sign : 0)});
     send(input);
     for (coop_comparison comparison = COOP_LESS; comparison <= COOP_GREATER; comparison++)
         for (int i = 0; i < input.count; i++) check_comparison(input, comparison, get(input, i));
@@ -70,7 +70,7 @@ static void test_length(coop_type type, coop_index count)
     static int turn;
     turn++;
     test_flags(type, count, percents[turn % 4], turn % 5 % 4);
-    check_comparison(random_array(type, COOP_MAX, count, turn % 2), (coop_comparison)(turn % 6), (cell){0});
+    check_comparison(random_array(type, COOP_MAX, count, turn % 2), (coop_comparison)(turn % 6), (value){0});
     test_release();
 }
 

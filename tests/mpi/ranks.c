@@ -54,7 +54,7 @@ static void test_folds(coop_stream stream)
         }
     }
     array nans = new_array(COOP_F32, COUNT, 0);
-    for (coop_index i = 0; i < COUNT; i++) set(nans, i, real_cell(COOP_F32, NAN));
+    for (coop_index i = 0; i < COUNT; i++) set(nans, i, real_value(COOP_F32, NAN));
     check_folds(nans, COOP_MIN, ONLY_LAST, NULL);
 }
 
