@@ -2,6 +2,8 @@
 #include "machine.h"
 #include "memory.h"
 
+#include <stdatomic.h>
+#include <stdint.h>
 #include <stdlib.h>
 #include <time.h>
 
@@ -39,11 +41,14 @@ static coop_status get_properties(coop_properties *properties)
 
 static coop_status synchronize(void) { return COOP_OK; }
 
-/* A stream needs only to differ from the others. */
+/* A stream needs only to differ from the others, so it is a serial number. CUDA's own handles are below the first. */
+enum { FIRST_STREAM = 16 };
+static atomic_uintptr_t next_stream = FIRST_STREAM;
+
 static coop_status stream_create(coop_stream *stream)
 {
-    *stream = malloc(1);
-    return *stream ? COOP_OK : coop__fail(COOP_NO_MEMORY, "there is no memory for a stream");
+    *stream = (coop_stream)next_stream++; /* NOLINT(performance-no-int-to-ptr) */
+    return COOP_OK;
 }
 
 static coop_status stream_synchronize(coop_stream stream)
@@ -54,8 +59,8 @@ static coop_status stream_synchronize(coop_stream stream)
 
 static coop_status stream_destroy(coop_stream stream)
 {
-    free(stream);
-    return COOP_OK;
+    if ((uintptr_t)stream >= FIRST_STREAM && (uintptr_t)stream < next_stream) return COOP_OK;
+    return coop__fail(COOP_INVALID, "coop_stream_destroy: %p does not come from coop_stream_create", (void *)stream);
 }
 
 static coop_status event_create(void **event)

@@ -35,6 +35,14 @@ static void test_nothing(void)
     CHECK_OK(coop_timer_destroy(NULL));
 }
 
+/* NVIDIA's driver does not check a stream's handle. */
+static void test_bad_stream(void)
+{
+    int not_a_stream;
+    if (strcmp(coop_backend_name(), "cpu") != 0) return;
+    CHECK_ERROR(coop_stream_destroy((coop_stream)&not_a_stream), COOP_INVALID, "does not come from");
+}
+
 static void test_bad_memory(void)
 {
     static char host[2 * BYTES];
@@ -109,6 +117,7 @@ int main(void)
 {
     test_transfers();
     test_nothing();
+    test_bad_stream();
     test_bad_memory();
     test_timers();
     test_devices();
