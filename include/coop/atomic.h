@@ -2,7 +2,7 @@
 #ifndef COOP__ATOMIC_H
 #define COOP__ATOMIC_H
 
-#include "detail/fold.h"
+#include "detail/value.h"
 
 /* Relaxed and device-wide. */
 #define coop_atomic_add(p, x) coop_atomic_add_explicit(p, x, COOP_RELAXED, COOP_GRID)
@@ -54,8 +54,8 @@ COOP__INLINE void coop_fence(coop_order order, coop_level level) { coop__fence(o
 COOP__INLINE void *coop__writable(volatile void *pointer) { return (void *)pointer; }
 
 /* Hardware has no float min or max. These follow the collectives: NaN loses, and -0 is below +0. */
-COOP__INLINE coop__u64 coop__update_float(void *p, coop_op op, coop__type type, coop__u64 x, coop_order order,
-                                          coop_level level)
+COOP__LAZY_INLINE coop__u64 coop__update_float(void *p, coop_op op, coop__type type, coop__u64 x, coop_order order,
+                                               coop_level level)
 {
     coop__u64 seen = coop__load(p, 4 * COOP__TYPE_WORDS(type), COOP_RELAXED, level);
     for (;;) {
@@ -67,8 +67,8 @@ COOP__INLINE coop__u64 coop__update_float(void *p, coop_op op, coop__type type, 
     }
 }
 
-COOP__INLINE void *coop__atomic_update(coop__site site, coop__atomic_op op, void *p, coop__scalar scalar,
-                                       const void *expected, void *x, coop_order order, coop_level level)
+COOP__LAZY_INLINE void *coop__atomic_update(coop__site site, coop__atomic_op op, void *p, coop__scalar scalar,
+                                            const void *expected, void *x, coop_order order, coop_level level)
 {
     coop__type type = COOP__TYPE_IN(scalar);
     coop__u64 bits = coop__read_number(scalar, x);
@@ -81,16 +81,16 @@ COOP__INLINE void *coop__atomic_update(coop__site site, coop__atomic_op op, void
     return x;
 }
 
-COOP__INLINE void *coop__atomic_load(coop__site site, const void *p, coop__scalar scalar, void *x, coop_order order,
-                                     coop_level level)
+COOP__LAZY_INLINE void *coop__atomic_load(coop__site site, const void *p, coop__scalar scalar, void *x,
+                                          coop_order order, coop_level level)
 {
     coop__visit(site);
     coop__write_number(scalar, x, coop__load(p, COOP__BYTES_IN(scalar), order, level));
     return x;
 }
 
-COOP__INLINE void coop__atomic_store(coop__site site, void *p, coop__scalar scalar, const void *x, coop_order order,
-                                     coop_level level)
+COOP__LAZY_INLINE void coop__atomic_store(coop__site site, void *p, coop__scalar scalar, const void *x,
+                                          coop_order order, coop_level level)
 {
     coop__visit(site);
     coop__store(p, COOP__BYTES_IN(scalar), coop__read_number(scalar, x), order, level);

@@ -4,10 +4,6 @@
 
 #include "reduce.h"
 
-/* Calls f(g, &copy of x, its size, ...), which works in place, and gives the copy's new value. */
-#define COOP__ON_BYTES(f, g, x, ...) COOP__ON_BYTES_AS(COOP__TYPEOF(x), f, g, x, __VA_ARGS__)
-#define COOP__ON_BYTES_AS(T, f, g, x, ...) COOP__READ(T, f(g, COOP__TEMPORARY(T, x), sizeof(T), __VA_ARGS__))
-
 #define coop_broadcast(g, x, rank) COOP__ON_BYTES(coop__broadcast, COOP__AT(g, "coop_broadcast"), x, rank)
 #define coop_broadcast_first(g, x) COOP__ON_BYTES(coop__broadcast, COOP__AT(g, "coop_broadcast_first"), x, 0)
 
@@ -25,7 +21,7 @@ COOP__INLINE void coop__check_rank(const coop_group *g, coop_index rank)
                "rank %lld does not exist in a group of %lld threads", rank, g->members.count, 0);
 }
 
-COOP_FN void coop__broadcast_words(const coop_group *g, coop__u32 *x, coop__u32 words, coop_index from)
+COOP__LAZY void coop__broadcast_words(const coop_group *g, coop__u32 *x, coop__u32 words, coop_index from)
 {
     coop__context *c = g->context;
     coop__part part = coop__part_of_group(g);
@@ -43,7 +39,7 @@ COOP_FN void coop__broadcast_words(const coop_group *g, coop__u32 *x, coop__u32 
     coop__send_errand(c, &g->members, g->site, COOP__NUMBERS(COOP__U32, COOP_OR, words), 0, x, false, 0);
 }
 
-COOP_FN void *coop__broadcast(coop_group g, void *value, coop__u64 bytes, coop_index from)
+COOP__LAZY void *coop__broadcast(coop_group g, void *value, coop__u64 bytes, coop_index from)
 {
     coop__u32 words[COOP__MAX_WORDS];
     coop__u64 done = 0, most = sizeof words;
@@ -59,7 +55,7 @@ COOP_FN void *coop__broadcast(coop_group g, void *value, coop__u64 bytes, coop_i
     return value;
 }
 
-COOP_FN void *coop__broadcast_from(coop_group g, void *value, coop__u64 bytes, coop_dim3 at)
+COOP__LAZY void *coop__broadcast_from(coop_group g, void *value, coop__u64 bytes, coop_dim3 at)
 {
     coop_dim3 dims = coop_block_dims(g);
     COOP__RULE(g.members.count == g.context->threads && g.members.rank == g.context->thread, g.site, COOP__BAD_GROUP,

@@ -17,8 +17,8 @@
 #define coop_copy_wait(g) coop__copy_wait(COOP__AT(g, "coop_copy_wait"))
 
 /* Copies bytes [start, end) in aligned chunks of `size`. */
-COOP__INLINE void coop__copy_chunks(const coop_group *g, char *to, const char *from, coop_index start, coop_index end,
-                                    coop__u32 size, bool async)
+COOP__LAZY_INLINE void coop__copy_chunks(const coop_group *g, char *to, const char *from, coop_index start,
+                                         coop_index end, coop__u32 size, bool async)
 {
     for (coop_index at = start + g->members.rank * size; at < end; at += g->members.count * size) {
         if (async && size >= 4 && COOP__HAS_ASYNC_COPY)
@@ -28,7 +28,7 @@ COOP__INLINE void coop__copy_chunks(const coop_group *g, char *to, const char *f
     }
 }
 
-COOP_FN void coop__copy(coop_group g, void *to, const void *from, coop_index bytes, bool async)
+COOP__LAZY void coop__copy(coop_group g, void *to, const void *from, coop_index bytes, bool async)
 {
     COOP__RULE(!async || !coop__spans_blocks(g.context, &g.members), g.site, COOP__BAD_GROUP,
                "an asynchronous copy fills one block's shared memory, and these %lld threads lie in several blocks",
@@ -51,15 +51,15 @@ COOP_FN void coop__copy(coop_group g, void *to, const void *from, coop_index byt
     coop__copy_chunks(&g, (char *)to, (const char *)from, end, bytes, 1, false);
 }
 
-COOP_FN void coop__copy_wait(coop_group g)
+COOP__LAZY void coop__copy_wait(coop_group g)
 {
     coop__visit(g.site);
     if (COOP__HAS_ASYNC_COPY) coop__copy_async_wait();
     coop__sync(g, false); /* every member's share has landed before any is read */
 }
 
-COOP_FN void coop__fill(coop_group g, void *to, const void *x, coop__u64 bytes, coop__u64 alignment,
-                        coop_index elements)
+COOP__LAZY void coop__fill(coop_group g, void *to, const void *x, coop__u64 bytes, coop__u64 alignment,
+                           coop_index elements)
 {
     coop__visit(g.site);
     for (coop_index i = g.members.rank; i < elements; i += g.members.count)

@@ -15,19 +15,19 @@ COOP__INLINE coop__tally coop__tally_of(coop_index count, coop_index rank)
 }
 
 /* Of the units of `size` that a range touches, where the caller is `offset` into its own. */
-COOP__INLINE coop__tally coop__touched(coop__tally range, coop_index offset, coop_index size)
+COOP__LAZY_INLINE coop__tally coop__touched(coop__tally range, coop_index offset, coop_index size)
 {
     coop_index before = (range.rank - offset + size - 1) / size;
     return coop__tally_of(before + (offset + range.count - range.rank + size - 1) / size, before);
 }
 
-COOP__INLINE coop__tally coop__tally_blocks(const coop__context *c, const coop__team *team)
+COOP__LAZY_INLINE coop__tally coop__tally_blocks(const coop__context *c, const coop__team *team)
 {
     if (team->whole_blocks || team->reach <= COOP_BLOCK) return coop__tally_of(team->blocks, team->block_rank);
     return coop__touched(coop__tally_of(team->count, team->rank), c->thread, c->threads);
 }
 
-COOP_FN coop__tally coop__tally_warps(const coop__context *c, const coop__team *team)
+COOP__LAZY coop__tally coop__tally_warps(const coop__context *c, const coop__team *team)
 {
     if (team->reach <= COOP_WARP) return coop__tally_of(1, 0);
     coop__u32 warps = c->warps;
@@ -42,7 +42,7 @@ COOP_FN coop__tally coop__tally_warps(const coop__context *c, const coop__team *
                           blocks.rank * warps + c->warp - start / 32);
 }
 
-COOP_FN coop__tally coop__tally_clusters(const coop_group *g)
+COOP__LAZY coop__tally coop__tally_clusters(const coop_group *g)
 {
     const coop__context *c = g->context;
     if (g->members.reach <= COOP_CLUSTER) return coop__tally_of(1, 0);
@@ -57,7 +57,7 @@ COOP_FN coop__tally coop__tally_clusters(const coop_group *g)
 }
 
 /* A unit coarser than the group's own is counted where the group touches it. */
-COOP__INLINE coop__tally coop__tally_units(coop_level unit, const coop_group *g)
+COOP__LAZY_INLINE coop__tally coop__tally_units(coop_level unit, const coop_group *g)
 {
     if (unit == COOP_THREAD) return coop__tally_of(g->members.count, g->members.rank);
     if (unit == COOP_WARP) return coop__tally_warps(g->context, &g->members);
@@ -66,11 +66,11 @@ COOP__INLINE coop__tally coop__tally_units(coop_level unit, const coop_group *g)
     return coop__tally_of(1, 0);
 }
 
-COOP__INLINE coop_index coop__count(coop_level unit, coop_group g) { return coop__tally_units(unit, &g).count; }
-COOP__INLINE coop_index coop__rank(coop_level unit, coop_group g) { return coop__tally_units(unit, &g).rank; }
+COOP__LAZY_INLINE coop_index coop__count(coop_level unit, coop_group g) { return coop__tally_units(unit, &g).count; }
+COOP__LAZY_INLINE coop_index coop__rank(coop_level unit, coop_group g) { return coop__tally_units(unit, &g).rank; }
 COOP__INLINE coop_index coop__thread_count(coop_group g) { return g.members.count; }
 COOP__INLINE coop_index coop__thread_rank(coop_group g) { return g.members.rank; }
-COOP__INLINE bool coop__is_root(coop_level unit, coop_group g) { return coop__rank(unit, g) == 0; }
+COOP__LAZY_INLINE bool coop__is_root(coop_level unit, coop_group g) { return coop__rank(unit, g) == 0; }
 COOP__INLINE coop_index coop__group_rank(coop_group g) { return g.group_rank; }
 COOP__INLINE bool coop__is_contiguous(coop_group g) { return !g.members.scattered; }
 
@@ -87,7 +87,7 @@ COOP__INLINE bool coop_is_member(coop_group g) { return g.is_member; }
 COOP__INLINE coop_index coop_group_count(coop_group g) { return g.group_count; }
 
 /* The caller's unit at `level`, which is to hold groups like the this-group g. */
-COOP_FN coop_group coop__holder(coop_group g, coop_level level)
+COOP__LAZY coop_group coop__holder(coop_group g, coop_level level)
 {
     COOP__RULE(g.is_this, g.site, COOP__BAD_GROUP,
                "only a this-group can be counted within a level; a subgroup has coop_group_count and coop_group_rank",
@@ -97,13 +97,13 @@ COOP_FN coop_group coop__holder(coop_group g, coop_level level)
     return coop_this_group(level, g);
 }
 
-COOP_FN coop__tally coop__tally_in(coop_group g, coop_level level)
+COOP__LAZY coop__tally coop__tally_in(coop_group g, coop_level level)
 {
     coop_group holder = coop__holder(g, level);
     return coop__tally_units(g.unit, &holder);
 }
-COOP_FN coop_index coop__group_count_in(coop_group g, coop_level level) { return coop__tally_in(g, level).count; }
-COOP_FN coop_index coop__group_rank_in(coop_group g, coop_level level) { return coop__tally_in(g, level).rank; }
+COOP__LAZY coop_index coop__group_count_in(coop_group g, coop_level level) { return coop__tally_in(g, level).count; }
+COOP__LAZY coop_index coop__group_rank_in(coop_group g, coop_level level) { return coop__tally_in(g, level).rank; }
 
 #define coop_group_count_in(g, level) coop__group_count_in(COOP__AT(g, "coop_group_count_in"), level)
 #define coop_group_rank_in(g, level) coop__group_rank_in(COOP__AT(g, "coop_group_rank_in"), level)
@@ -113,7 +113,7 @@ COOP_FN coop_index coop__group_rank_in(coop_group g, coop_level level) { return 
 COOP__INLINE coop_index coop__fixed_product(coop_index a, coop_index b) { return COOP__TIMES(a, b); }
 
 /* How many of `unit` each `level` holds, for a unit no coarser than the level. */
-COOP_FN coop_index coop__fixed_share(const coop__context *c, coop_level unit, coop_level level)
+COOP__LAZY coop_index coop__fixed_share(const coop__context *c, coop_level unit, coop_level level)
 {
     coop_index threads = c->fixed_threads, blocks = level == COOP_BLOCK     ? 1
                                                     : level == COOP_CLUSTER ? c->fixed_cluster
@@ -125,7 +125,7 @@ COOP_FN coop_index coop__fixed_share(const coop__context *c, coop_level unit, co
     return COOP__TIMES(each, blocks);
 }
 
-COOP_FN coop_index coop__static_count(coop_level unit, coop_group g)
+COOP__LAZY coop_index coop__static_count(coop_level unit, coop_group g)
 {
     const coop__context *c = g.context;
     if (unit > g.unit) return unit >= g.fixed_reach ? 1 : COOP_DYNAMIC;
@@ -135,7 +135,7 @@ COOP_FN coop_index coop__static_count(coop_level unit, coop_group g)
     return coop__fixed_product(g.fixed_units, coop__fixed_share(c, unit, g.unit));
 }
 
-COOP_FN coop_index coop__static_group_count_in(coop_group g, coop_level level)
+COOP__LAZY coop_index coop__static_group_count_in(coop_group g, coop_level level)
 {
     return coop__static_count(g.unit, coop__holder(g, level));
 }

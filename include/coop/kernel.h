@@ -47,17 +47,18 @@
 #define COOP__AXES(shape, of) \
     (int)COOP__FIELD(shape, of##_0), (int)COOP__FIELD(shape, of##_1), (int)COOP__FIELD(shape, of##_2)
 
-#define COOP__CONTEXT(shape, cooperative, workspace)                                                               \
-    enum { coop__max_threads = COOP__MAX_THREADS(shape), coop__max_cluster = COOP__MAX_CLUSTER(shape) };           \
-    COOP__STATIC_ASSERT(coop__max_threads <= COOP__MAX_BLOCK_THREADS, "a block has at most 1024 threads");         \
-    COOP__EACH_SCRATCH(COOP__DECLARE_ONE, COOP__WARPS(coop__max_threads), coop__max_cluster)                       \
-    coop__context coop__thread_context;                                                                            \
-    COOP__EACH_SCRATCH(COOP__POINT_AT_ONE, 0, 0)                                                                   \
-    coop__thread_context.courier = (cooperative) || coop__max_cluster > 1 ? coop__run_errand : (coop__courier *)0; \
-    coop__enter_block(&coop__thread_context, COOP__AXES(shape, block), coop__max_threads,                          \
-                      COOP__FIELD(shape, whole_warps));                                                            \
-    coop__enter_grid(&coop__thread_context, COOP__AXES(shape, grid), cooperative, workspace);                      \
-    coop__max_cluster > 1 ? coop__enter_cluster(&coop__thread_context, COOP__AXES(shape, cluster)) : (void)0
+#define COOP__CONTEXT(shape, cooperative, workspace)                                                           \
+    enum { coop__max_threads = COOP__MAX_THREADS(shape), coop__max_cluster = COOP__MAX_CLUSTER(shape) };       \
+    COOP__STATIC_ASSERT(coop__max_threads <= COOP__MAX_BLOCK_THREADS, "a block has at most 1024 threads");     \
+    COOP__EACH_SCRATCH(COOP__DECLARE_ONE, COOP__WARPS(coop__max_threads), coop__max_cluster)                   \
+    coop__context coop__thread_context;                                                                        \
+    COOP__EACH_SCRATCH(COOP__POINT_AT_ONE, 0, 0)                                                               \
+    coop__thread_context.courier = 0;                                                                          \
+    COOP__IF_CONSTANT((cooperative) || coop__max_cluster > 1) coop__thread_context.courier = coop__run_errand; \
+    coop__enter_block(&coop__thread_context, COOP__AXES(shape, block), coop__max_threads,                      \
+                      COOP__FIELD(shape, whole_warps));                                                        \
+    coop__enter_grid(&coop__thread_context, COOP__AXES(shape, grid), cooperative, workspace);                  \
+    COOP__IF_CONSTANT(coop__max_cluster > 1) coop__enter_cluster(&coop__thread_context, COOP__AXES(shape, cluster))
 
 #define COOP__FIXED_PRODUCT(x, y, z) (((x) | (y) | (z)) < 0 ? COOP_DYNAMIC : (coop_index)(x) * (y) * (z))
 
@@ -96,7 +97,7 @@ COOP__INLINE void coop__enter_grid(coop__context *c, int x, int y, int z, bool c
     c->cluster_started = true;
 }
 
-COOP__INLINE void coop__enter_cluster(coop__context *c, int x, int y, int z)
+COOP__LAZY void coop__enter_cluster(coop__context *c, int x, int y, int z)
 {
     c->fixed_cluster = COOP__FIXED_PRODUCT(x, y, z);
     /* Code for an older GPU cannot see clusters, and would silently take each block for one. */

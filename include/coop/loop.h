@@ -18,7 +18,7 @@
          i < coop__end_##i; i = (type)(coop__end_##i - i > coop__step_##i ? i + coop__step_##i : coop__end_##i))
 
 /* Returns the first index and writes the step, each cut down to `end` if the count may not fit in `bytes`. */
-COOP__INLINE coop_index coop__start_loop(coop_group g, coop_index end, void *step, coop__u32 bytes)
+COOP__LAZY_INLINE coop_index coop__start_loop(coop_group g, coop_index end, void *step, coop__u32 bytes)
 {
     coop_index first = g.members.rank, count = g.members.count;
     if (bytes < 8 && (bytes < 4 || g.members.reach > COOP_CLUSTER)) {

@@ -41,7 +41,7 @@ COOP__INLINE coop__delivery coop__delivery_of(const void *value, void *slots, co
 }
 
 /* `present` are the lanes that may write, where the call names none. */
-COOP_FN void coop__deliver(const coop_group *g, coop__delivery d, coop__u32 present)
+COOP__LAZY void coop__deliver(const coop_group *g, coop__delivery d, coop__u32 present)
 {
     coop__lanes lanes = coop__lanes_of(g->context, &g->members);
     coop_index warp = coop__tally_warps(g->context, &g->members).rank;
@@ -51,13 +51,13 @@ COOP_FN void coop__deliver(const coop_group *g, coop__delivery d, coop__u32 pres
         coop__copy_aligned((char *)d.slots + (coop__u64)warp * d.bytes, d.value, d.bytes, d.alignment);
 }
 
-COOP_FN void coop__put_per_warp(coop_group g, coop__delivery d)
+COOP__LAZY void coop__put_per_warp(coop_group g, coop__delivery d)
 {
     coop__visit(g.site);
     coop__deliver(&g, d, d.from_lane ? 0 : coop__gathered_lanes());
 }
 
-COOP_FN void coop__share_per_warp(coop_group g, coop__delivery d)
+COOP__LAZY void coop__share_per_warp(coop_group g, coop__delivery d)
 {
     /* A virtual group borrows only its own parent's barrier, and only within a block. */
     if (!g.rides || g.waiters.reach > COOP_BLOCK) g.waiters = g.members;

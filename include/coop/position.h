@@ -1,5 +1,4 @@
-/* The launch's sizes and the caller's place in it. Each takes any group, and folds to a constant where the shape does.
- */
+/* The launch's sizes and the caller's place in it. Each takes any group, and is a constant where the shape's is. */
 #ifndef COOP__POSITION_H
 #define COOP__POSITION_H
 

@@ -50,7 +50,7 @@ COOP__INLINE void *coop__carve(coop_arena *arena, coop__u64 bytes, coop__u64 ali
 #define coop_cluster_map(g, pointer, block_rank) \
     ((COOP__TYPEOF(pointer))coop__map_block(g, (const void *)(pointer), block_rank, COOP__SITE("coop_cluster_map")))
 
-COOP_FN void *coop__map_block(coop_group g, const void *pointer, coop_index block, coop__site site)
+COOP__LAZY void *coop__map_block(coop_group g, const void *pointer, coop_index block, coop__site site)
 {
     COOP__RULE(block >= 0 && block < g.context->cluster.blocks, site, COOP__BAD_RANK,
                "block %lld does not exist in a cluster of %lld", block, g.context->cluster.blocks, 0);

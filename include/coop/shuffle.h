@@ -18,7 +18,7 @@ typedef enum { COOP__AT_RANK, COOP__BELOW, COOP__ABOVE, COOP__ACROSS } coop__dir
     COOP__ON_BYTES(coop__shuffle_bytes, COOP__AT(g, "coop_shuffle_xor"), x, COOP__ACROSS, mask)
 
 /* Starts a collective that only a group within one warp has. */
-COOP_FN coop__lanes coop__warp_call(const coop_group *g)
+COOP__LAZY coop__lanes coop__warp_call(const coop_group *g)
 {
     COOP__RULE(coop__within_warp(g->context, &g->members), g->site, COOP__BAD_GROUP,
                "this call needs a group within one warp, and these %lld threads lie in several", g->members.count, 0,
@@ -27,7 +27,8 @@ COOP_FN coop__lanes coop__warp_call(const coop_group *g)
     return coop__part_of_group(g).lanes;
 }
 
-COOP_FN void *coop__shuffle_bytes(coop_group g, void *value, coop__u64 bytes, coop__direction direction, coop_index by)
+COOP__LAZY void *coop__shuffle_bytes(coop_group g, void *value, coop__u64 bytes, coop__direction direction,
+                                     coop_index by)
 {
     coop__lanes lanes = coop__warp_call(&g);
     coop__u64 rank = lanes.rank, step = (coop__u64)by;

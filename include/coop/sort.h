@@ -23,7 +23,7 @@
 /* Leaves room in 32 bits for the positions past the end. */
 #define COOP__MAX_SORTED (1 << 30)
 
-COOP_FN coop__part coop__begin_sort(const coop_group *g, coop__scalar key, coop__u32 value_bytes, coop_index n)
+COOP__LAZY coop__part coop__begin_sort(const coop_group *g, coop__scalar key, coop__u32 value_bytes, coop_index n)
 {
     COOP__RULE(n >= 0 && n <= COOP__MAX_SORTED, g->site, COOP__BAD_GROUP,
                "cannot sort %lld keys; the limits are 0 and %lld", n, COOP__MAX_SORTED, 0);
@@ -32,7 +32,7 @@ COOP_FN coop__part coop__begin_sort(const coop_group *g, coop__scalar key, coop_
 
 /* Registers need constant indices, so each number of keys a thread has its own code. A constant n keeps only one. */
 
-COOP_FN void coop__sort(coop_group g, void *keys, coop__scalar key, coop_index n)
+COOP__LAZY void coop__sort(coop_group g, void *keys, coop__scalar key, coop_index n)
 {
     coop__part members = coop__begin_sort(&g, key, 0, n);
     coop__sorter s = coop__sorter_of(&g, &members, keys, key, 0, 0, (coop__u32)n);
@@ -49,8 +49,8 @@ COOP_FN void coop__sort(coop_group g, void *keys, coop__scalar key, coop_index n
         coop__sort_by_network(&s, COOP__MOST_KEYS_EACH);
 }
 
-COOP_FN void coop__sort_pairs(coop_group g, void *keys, coop__scalar key, void *values, coop__u32 value_bytes,
-                              coop_index n)
+COOP__LAZY void coop__sort_pairs(coop_group g, void *keys, coop__scalar key, void *values, coop__u32 value_bytes,
+                                 coop_index n)
 {
     coop__part members = coop__begin_sort(&g, key, value_bytes, n);
     coop__sorter s = coop__sorter_of(&g, &members, keys, key, values, value_bytes, (coop__u32)n);

@@ -18,13 +18,13 @@
 #define COOP__CLOSE_STEP(ignored, from_end, mapping) , mapping)
 
 /* The id, counted from the start of the caller's block, of the first thread of a warp that may be in another block. */
-COOP_FN coop_index coop__first_thread_of(const coop__context *c, coop_index warp)
+COOP__LAZY coop_index coop__first_thread_of(const coop__context *c, coop_index warp)
 {
     coop_index warps = c->warps, block = (warp < 0 ? warp - warps + 1 : warp) / warps;
     return block * c->threads + 32 * (warp - block * warps);
 }
 
-COOP_FN coop__team coop__team_of_warps(const coop__cut *cut)
+COOP__LAZY coop__team coop__team_of_warps(const coop__cut *cut)
 {
     const coop__context *c = cut->parent.context;
     coop_index first = c->warp - cut->rank, count = 32 * cut->size, rank = 32 * cut->rank + c->lane;
@@ -48,7 +48,7 @@ COOP__INLINE coop__u32 coop__barrier_span(const coop__context *c)
     return 1U << (31 - coop__leading_zeros(2 * c->max_warps - 1));
 }
 
-COOP_FN coop__team coop__team_of_cut(const coop__cut *cut)
+COOP__LAZY coop__team coop__team_of_cut(const coop__cut *cut)
 {
     const coop__context *c = cut->parent.context;
     const coop__team *parent = &cut->parent.members;
@@ -86,7 +86,7 @@ COOP_FN coop__team coop__team_of_cut(const coop__cut *cut)
     return team;
 }
 
-COOP_FN coop_group coop__finish_cut(const coop__cut *cut)
+COOP__LAZY coop_group coop__finish_cut(const coop__cut *cut)
 {
     coop_group g = coop__real_group(cut->parent.context, cut->unit, coop__team_of_cut(cut));
     g.group_count = cut->groups;

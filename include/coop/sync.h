@@ -20,7 +20,7 @@ typedef struct {
     coop__u32 state;
 } coop_token;
 
-COOP_FN void coop__sync_grid(const coop__context *c, bool aligned)
+COOP__LAZY void coop__sync_grid(const coop__context *c, bool aligned)
 {
     coop__block_barrier(aligned); /* the whole block has arrived before one thread says so */
     if (c->thread == 0) {
@@ -30,7 +30,7 @@ COOP_FN void coop__sync_grid(const coop__context *c, bool aligned)
     coop__block_barrier(aligned); /* all threads learn that the other blocks have arrived */
 }
 
-COOP__INLINE void coop__sync_team(coop__context *c, const coop__team *team, coop__site site, bool aligned)
+COOP__LAZY_INLINE void coop__sync_team(coop__context *c, const coop__team *team, coop__site site, bool aligned)
 {
     coop__part part = coop__part_of(c, team, team, false);
     if (team->is_grid) {
@@ -48,7 +48,7 @@ COOP__INLINE void coop__sync_team(coop__context *c, const coop__team *team, coop
     }
 }
 
-COOP__INLINE void coop__sync(coop_group g, bool aligned)
+COOP__LAZY_INLINE void coop__sync(coop_group g, bool aligned)
 {
     coop__announce(g.context, &g.waiters, g.site, aligned, 0);
     coop__sync_team(g.context, &g.waiters, g.site, aligned);
@@ -63,7 +63,7 @@ typedef enum { COOP__SPLIT_NOT, COOP__SPLIT_BLOCK, COOP__SPLIT_CLUSTER, COOP__SP
 
 #define COOP__GRID_BIT 32 /* in split_ready; the bits below are COOP__PHASE_BIT's */
 
-COOP_FN coop__split_kind coop__split_kind_of(const coop_group *g, const coop__part *part)
+COOP__LAZY coop__split_kind coop__split_kind_of(const coop_group *g, const coop__part *part)
 {
     if (g->waiters.is_cluster) return COOP__SPLIT_CLUSTER;
     if (g->waiters.is_grid) return COOP__SPLIT_GRID;
@@ -71,12 +71,12 @@ COOP_FN coop__split_kind coop__split_kind_of(const coop_group *g, const coop__pa
     return COOP__HAS_MBARRIER && (part->has_block_barrier || part->run) ? COOP__SPLIT_BLOCK : COOP__SPLIT_NOT;
 }
 
-COOP_FN coop__u64 *coop__split_barrier(const coop__part *part)
+COOP__LAZY coop__u64 *coop__split_barrier(const coop__part *part)
 {
     return (coop__u64 *)coop__scratch_address(part->context->split_barriers) + part->barrier;
 }
 
-COOP_FN coop_token coop__arrive_at_grid(coop__context *c)
+COOP__LAZY coop_token coop__arrive_at_grid(coop__context *c)
 {
     coop__u32 *arrivals = (coop__u32 *)coop__scratch_address(c->grid_arrivals);
     /* The round cannot end before this thread has arrived, so the signal still shows how it began. */
@@ -89,7 +89,7 @@ COOP_FN coop_token coop__arrive_at_grid(coop__context *c)
     return token;
 }
 
-COOP_FN coop_token coop__arrive(coop_group g)
+COOP__LAZY coop_token coop__arrive(coop_group g)
 {
     coop__context *c = g.context;
     coop__part part = coop__part_of(c, &g.waiters, &g.waiters, false);
@@ -110,7 +110,7 @@ COOP_FN coop_token coop__arrive(coop_group g)
     return token;
 }
 
-COOP_FN void coop__wait(coop_group g, coop_token token)
+COOP__LAZY void coop__wait(coop_group g, coop_token token)
 {
     coop__context *c = g.context;
     coop__part part = coop__part_of(c, &g.waiters, &g.waiters, false);

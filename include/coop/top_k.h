@@ -25,7 +25,7 @@
 #define COOP__MAX_SEARCHED 0x7fffffff
 
 /* One reduction, or for 64-bit keys a second one among the threads that tie. */
-COOP_FN coop__candidate coop__best_candidate(const coop__part *part, coop__scalar key, coop__candidate own)
+COOP__LAZY coop__candidate coop__best_candidate(const coop__part *part, coop__scalar key, coop__candidate own)
 {
     bool is_wide = coop__key_is_wide(key);
     coop__u64 merit = 0, best = is_wide ? own.merit : coop__score(own);
@@ -45,16 +45,16 @@ COOP_FN coop__candidate coop__best_candidate(const coop__part *part, coop__scala
 }
 
 /* Puts the next key of the winner's stripe in the place of the winner, which its owner has as `own`. */
-COOP_FN void coop__replace_winner(const coop__part *part, const coop__stripes *s, coop__candidate winner,
-                                  coop__candidate *own)
+COOP__LAZY void coop__replace_winner(const coop__part *part, const coop__stripes *s, coop__candidate winner,
+                                     coop__candidate *own)
 {
     coop__u32 stripe = coop__stripe_of(s, ~winner.inverted_index);
     coop__candidate next = coop__best_candidate(part, s->key, coop__best_of_share(s, stripe, winner));
     if (s->rank == stripe) *own = next;
 }
 
-COOP_FN void coop__top_k(coop_group g, const void *keys, coop__scalar key, coop_index n, coop_index k, void *top_keys,
-                         coop_index *top_indices)
+COOP__LAZY void coop__top_k(coop_group g, const void *keys, coop__scalar key, coop_index n, coop_index k,
+                            void *top_keys, coop_index *top_indices)
 {
     COOP__RULE(n >= 0 && n <= COOP__MAX_SEARCHED && k >= 0 && k <= COOP__MAX_SEARCHED, g.site, COOP__BAD_GROUP,
                "cannot take the top %lld of %lld keys; the limits of each are 0 and %lld", k, n, COOP__MAX_SEARCHED);

@@ -29,8 +29,8 @@ typedef enum { COOP_RELAXED, COOP_ACQUIRE, COOP_RELEASE, COOP_ACQ_REL } coop_ord
 
 typedef enum { COOP_SUM, COOP_PRODUCT, COOP_MIN, COOP_MAX, COOP_AND, COOP_OR, COOP_XOR } coop_op;
 
-/* The types that hardware computes in. Narrower integers are widened to 32 bits. */
-typedef enum { COOP__I32, COOP__U32, COOP__F32, COOP__I64, COOP__U64, COOP__F64 } coop__type;
+/* The types that hardware computes in, to which narrower integers are widened; and a struct of the user's. */
+typedef enum { COOP__I32, COOP__U32, COOP__F32, COOP__I64, COOP__U64, COOP__F64, COOP__STRUCT } coop__type;
 
 /* The hardware's index registers. Each has three axes. */
 typedef enum {

@@ -17,7 +17,7 @@
 /* True in exactly one member. It does not wait. */
 #define coop_elect(g) coop__is_root(COOP_THREAD, COOP__AT(g, "coop_elect"))
 
-COOP_FN coop_index coop__count_if(coop_group g, bool predicate)
+COOP__LAZY coop_index coop__count_if(coop_group g, bool predicate)
 {
     coop__part part = coop__part_of_group(&g);
     bool is_block = g.members.whole_blocks && g.members.reach == COOP_BLOCK;
@@ -26,11 +26,11 @@ COOP_FN coop_index coop__count_if(coop_group g, bool predicate)
     return is_block ? coop__block_barrier_count(predicate) : coop__popc(coop__lanes_ballot(&part.lanes, predicate));
 }
 
-COOP_FN bool coop__any(coop_group g, bool predicate) { return coop__count_if(g, predicate) != 0; }
-COOP_FN bool coop__all(coop_group g, bool predicate) { return coop__count_if(g, !predicate) == 0; }
+COOP__LAZY bool coop__any(coop_group g, bool predicate) { return coop__count_if(g, predicate) != 0; }
+COOP__LAZY bool coop__all(coop_group g, bool predicate) { return coop__count_if(g, !predicate) == 0; }
 
 /* Turns a mask of member lanes into one of ranks. */
-COOP_FN coop__u32 coop__by_rank(const coop__lanes *lanes, coop__u32 chosen)
+COOP__LAZY coop__u32 coop__by_rank(const coop__lanes *lanes, coop__u32 chosen)
 {
     if (!lanes->scattered) return chosen >> lanes->first;
     coop__u32 ranks = 0;
@@ -39,13 +39,13 @@ COOP_FN coop__u32 coop__by_rank(const coop__lanes *lanes, coop__u32 chosen)
     return ranks;
 }
 
-COOP_FN coop__u32 coop__ballot_ranks(coop_group g, bool predicate)
+COOP__LAZY coop__u32 coop__ballot_ranks(coop_group g, bool predicate)
 {
     coop__lanes lanes = coop__warp_call(&g);
     return coop__by_rank(&lanes, coop__lanes_ballot(&lanes, predicate));
 }
 
-COOP_FN coop__u32 coop__match_ranks(coop_group g, const void *x, coop__scalar scalar)
+COOP__LAZY coop__u32 coop__match_ranks(coop_group g, const void *x, coop__scalar scalar)
 {
     coop__lanes lanes = coop__warp_call(&g);
     coop__u32 same = coop__match(COOP__MASK(&lanes), coop__read_number(scalar, x));

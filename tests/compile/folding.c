@@ -31,3 +31,26 @@ COOP_KERNEL(split_warps, tiles, (float *, floats), (int *, ints))
 }
 
 COOP_KERNEL(whole_block, tiles, (float *, floats), (int *, ints)) { use_group(coop_this_block(self), floats, ints); }
+
+/* An operator that is known only at run time leaves branches, and still no call. */
+COOP_KERNEL(any_operator, tiles, (float *, floats), (coop_op, op))
+{
+    coop_index i = coop_thread_grid_id(self);
+    floats[i] = coop_inclusive_scan(coop_this_warp(self), coop_reduce(coop_this_block(self), floats[i], op), op);
+}
+
+/* In C++ too, a group is as plain a value as a union and a jump demand. */
+COOP_KERNEL(plain_value, tiles, (int *, ints))
+{
+    union {
+        coop_group group;
+        int none;
+    } either, copy;
+    if (!ints) goto done;
+    coop_group late;
+    either.group = coop_this_warp(self);
+    copy = either;
+    late = copy.group;
+    *ints = coop_reduce(late, 1, COOP_SUM);
+done:;
+}

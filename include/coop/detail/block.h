@@ -4,7 +4,7 @@
 
 #include "rake.h"
 
-/* Up to this many words of partial results are folded by each thread alone: block_sum_latency, block_scan_i32. */
+/* Up to this many words of partial results are folded by each thread alone: block_sum_latency. */
 #define COOP__SERIAL_WORDS 8
 
 /* For whole warps: each warp folds the first `count` slots, one to a lane. */
@@ -18,13 +18,10 @@ COOP_FN void coop__reduce_slots(const coop__part *part, coop__fold fold, coop__c
         coop__redux_words(COOP__ALL_LANES, fold, x);
         return;
     }
-    /* Spare lanes double for other lanes, so that they end with the result too. */
     lanes.count = count;
-    lanes.with_warp = true;
-    lanes.tile = COOP__IS_POWER_OF_TWO(count);
-    lanes.rank = lanes.tile ? lanes.lane & (count - 1) : COOP__MIN(lanes.lane, count - 1);
-    coop__copy_words(x, COOP__SLOT(slots, lanes.rank), COOP__WORDS(fold));
-    coop__lanes_reduce(&lanes, fold, user, x);
+    lanes.rank = lanes.lane & (COOP__ALL_LANES >> 1 >> coop__leading_zeros(2 * count - 1));
+    coop__copy_words(x, COOP__SLOT(slots, COOP__MIN(lanes.rank, count - 1)), COOP__WORDS(fold));
+    coop__reduce_in_step(&lanes, fold, user, x, 1, !COOP__IS_POWER_OF_TWO(count));
 }
 
 COOP_FN void coop__part_reduce(const coop__part *part, coop__fold fold, coop__combiner *user, coop__u32 *x)
@@ -46,7 +43,7 @@ COOP_FN void coop__part_reduce(const coop__part *part, coop__fold fold, coop__co
 }
 
 /* The thread of rank `from` gives its words to all. */
-COOP_FN void coop__part_broadcast(const coop__part *part, coop__u32 *x, coop__u32 words, coop__u32 from)
+COOP__LAZY void coop__part_broadcast(const coop__part *part, coop__u32 *x, coop__u32 words, coop__u32 from)
 {
     if (part->waits) {
         coop__slots slots = coop__exchange(part, x, words, part->rank == from);
@@ -58,7 +55,8 @@ COOP_FN void coop__part_broadcast(const coop__part *part, coop__u32 *x, coop__u3
 }
 
 /* Puts the fold of all that comes earlier, `prefix`, before a scan. An exclusive scan has no value at its `first`. */
-COOP_FN void coop__extend_scan(coop__fold fold, coop__combiner *user, const coop__u32 *prefix, coop__u32 *x, bool first)
+COOP__LAZY void coop__extend_scan(coop__fold fold, coop__combiner *user, const coop__u32 *prefix, coop__u32 *x,
+                                  bool first)
 {
     if (first)
         coop__copy_words(x, prefix, COOP__WORDS(fold));
@@ -67,8 +65,8 @@ COOP_FN void coop__extend_scan(coop__fold fold, coop__combiner *user, const coop
 }
 
 /* x becomes its scan, which at rank 0 of an exclusive one means nothing. `total` gets the fold of all if `totals`. */
-COOP_FN void coop__part_scan(const coop__part *part, coop__fold fold, coop__combiner *user, coop__u32 *x,
-                             bool exclusive, coop__u32 *total, bool totals)
+COOP__LAZY void coop__part_scan(const coop__part *part, coop__fold fold, coop__combiner *user, coop__u32 *x,
+                                bool exclusive, coop__u32 *total, bool totals)
 {
     const coop__lanes *lanes = &part->lanes;
     coop__u32 prefix[COOP__MAX_WORDS], words = COOP__WORDS(fold);

@@ -8,7 +8,7 @@
  * No block may touch another's shared memory before that has started. So every thread arrives at the cluster's barrier
  * when the kernel begins, and waits only when it first needs a peer, by which time the wait is usually over.
  */
-COOP_FN void coop__start_cluster(coop__context *c)
+COOP__LAZY void coop__start_cluster(coop__context *c)
 {
     coop__u64 *barriers = (coop__u64 *)coop__scratch_address(c->cluster_barriers);
     if (c->thread == 0) {

@@ -30,7 +30,7 @@ typedef struct {
     coop_index fixed_size, fixed_groups;
 } coop__cut;
 
-COOP_FN coop__cut coop__start_cut(coop_level unit, coop_group parent, bool is_virtual)
+COOP__LAZY coop__cut coop__start_cut(coop_level unit, coop_group parent, bool is_virtual)
 {
     const coop__context *c = parent.context;
     COOP__RULE(unit <= parent.unit, parent.site, COOP__BAD_MAPPING,
@@ -78,7 +78,7 @@ typedef struct {
     coop_index index, start, size; /* of the run that holds the rank asked about; size is 0 if none does */
 } coop__runs;
 
-COOP_FN coop__runs coop__listed_runs(const coop__cut *cut, const coop_mapping *mapping, coop_index rank)
+COOP__LAZY coop__runs coop__listed_runs(const coop__cut *cut, const coop_mapping *mapping, coop_index rank)
 {
     coop__sizes listed = mapping->listed; /* indexed apart from the mapping, whose other fields can then fold at once */
     coop__runs runs = {0, 0, 0, 0, true, 0, 0, 0};
@@ -102,7 +102,7 @@ COOP_FN coop__runs coop__listed_runs(const coop__cut *cut, const coop_mapping *m
     return runs;
 }
 
-COOP_FN coop__runs coop__runs_of(const coop__cut *cut, const coop_mapping *mapping)
+COOP__LAZY coop__runs coop__runs_of(const coop__cut *cut, const coop_mapping *mapping)
 {
     if (mapping->kind == COOP__GROUP_AS) return coop__listed_runs(cut, mapping, cut->rank);
     coop__runs runs = {mapping->n, mapping->n, 0, (coop__u32)mapping->n, true, 0, 0, mapping->n};
@@ -121,8 +121,8 @@ COOP_FN coop__runs coop__runs_of(const coop__cut *cut, const coop_mapping *mappi
 }
 
 /* How many subgroups a group of `size` units falls into. */
-COOP_FN coop_index coop__yield(const coop__cut *cut, const coop_mapping *mapping, const coop__runs *runs,
-                               coop_index size)
+COOP__LAZY coop_index coop__yield(const coop__cut *cut, const coop_mapping *mapping, const coop__runs *runs,
+                                  coop_index size)
 {
     COOP__UNUSED coop__site site = cut->parent.site;
     COOP__UNUSED coop_index used = runs->total; /* only the rules read it */
@@ -147,7 +147,7 @@ COOP_FN coop_index coop__yield(const coop__cut *cut, const coop_mapping *mapping
 }
 
 /* The groups before the cut follow the pattern. Returns how many follow it, and how many come from earlier groups. */
-COOP_FN coop__tally coop__yield_of_pattern(const coop__cut *cut, const coop_mapping *mapping, const coop__runs *runs)
+COOP__LAZY coop__tally coop__yield_of_pattern(const coop__cut *cut, const coop_mapping *mapping, const coop__runs *runs)
 {
     if (cut->groups == 0) return coop__tally_of(0, 0);
     bool is_list = cut->pattern.kind == COOP__GROUP_AS;
@@ -177,13 +177,13 @@ COOP__OUTLINE coop__tally coop__yield_of_lanes(coop__u32 parent_lanes, bool spea
     return tally;
 }
 
-COOP_FN coop__u32 coop__parent_lanes(const coop__cut *cut)
+COOP__LAZY coop__u32 coop__parent_lanes(const coop__cut *cut)
 {
     return coop__lanes_of(cut->parent.context, &cut->parent.members).mask;
 }
 
 /* The lanes of `lanes` that have ranks in [start, start + size). */
-COOP_FN coop__u32 coop__run_of_lanes(coop__u32 lanes, coop__u32 start, coop__u32 size)
+COOP__LAZY coop__u32 coop__run_of_lanes(coop__u32 lanes, coop__u32 start, coop__u32 size)
 {
     coop__u32 run = 0;
     for (coop__u32 rank = 0; lanes; rank++, lanes &= lanes - 1)
@@ -192,7 +192,7 @@ COOP_FN coop__u32 coop__run_of_lanes(coop__u32 lanes, coop__u32 start, coop__u32
 }
 
 /* Narrows the facts by what the runs' lengths and starts guarantee. */
-COOP_FN void coop__learn(coop__cut *cut, const coop_mapping *mapping, const coop__runs *runs)
+COOP__LAZY void coop__learn(coop__cut *cut, const coop_mapping *mapping, const coop__runs *runs)
 {
     coop__u32 scale = cut->unit == COOP_THREAD ? 1 : 32;
     cut->starts |= runs->steps * scale;
@@ -219,7 +219,7 @@ COOP_FN void coop__learn(coop__cut *cut, const coop_mapping *mapping, const coop
     cut->fixed_size = mapping->fixed && runs->even ? runs->longest : COOP_DYNAMIC;
 }
 
-COOP_FN void coop__cut_runs(coop__cut *cut, const coop_mapping *mapping)
+COOP__LAZY void coop__cut_runs(coop__cut *cut, const coop_mapping *mapping)
 {
     coop__runs runs = coop__runs_of(cut, mapping);
     coop_index own = cut->is_member ? coop__yield(cut, mapping, &runs, cut->size) : 0;
@@ -248,7 +248,7 @@ COOP_FN void coop__cut_runs(coop__cut *cut, const coop_mapping *mapping)
     if (is_fixed) cut->fixed_groups = cut->groups;
 }
 
-COOP_FN void coop__partition(coop__cut *cut, coop__mapping_kind kind, coop_index label)
+COOP__LAZY void coop__partition(coop__cut *cut, coop__mapping_kind kind, coop_index label)
 {
     const coop__context *c = cut->parent.context;
     COOP__UNUSED coop__site site = cut->parent.site;
@@ -291,7 +291,7 @@ COOP_FN void coop__partition(coop__cut *cut, coop__mapping_kind kind, coop_index
     cut->fixed_size = COOP_DYNAMIC;
 }
 
-COOP_FN coop__cut *coop__apply(coop__cut *cut, coop_mapping mapping)
+COOP__LAZY coop__cut *coop__apply(coop__cut *cut, coop_mapping mapping)
 {
     if (mapping.kind >= COOP__BINARY)
         coop__partition(cut, mapping.kind, mapping.n);

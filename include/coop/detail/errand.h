@@ -63,7 +63,7 @@ COOP__OUTLINE void coop__mail(const coop__errand *e, coop__mail_step step, coop_
 }
 
 /* The first block leads. Its thread t serves the blocks of rank t, t + T and so on, as in coop__trade_with_grid. */
-COOP_FN void coop__mail_all(const coop__errand *e, coop__mail_step step, coop__u32 from, coop__u32 to, coop__u32 *x)
+COOP__LAZY void coop__mail_all(const coop__errand *e, coop__mail_step step, coop__u32 from, coop__u32 to, coop__u32 *x)
 {
     COOP__ROLLED
     for (coop__u32 rank = e->thread ? e->thread : e->threads; rank < e->count; rank += e->threads)
@@ -80,7 +80,7 @@ COOP__OUTLINE void coop__copy_any(coop__u32 *to, const coop__u32 *from, coop__u3
 COOP__OUTLINE void coop__append_any(const coop__errand *e, coop__u32 *left, bool has_left, const coop__u32 *right)
 {
     if (has_left)
-        coop__combine(e->fold, e->user, left, right);
+        coop__combine(COOP__LOADED_FOLD(e->fold), e->user, left, right);
     else
         coop__copy_any(left, right, COOP__WORDS(e->fold));
 }
@@ -89,7 +89,8 @@ COOP__OUTLINE void coop__append_any(const coop__errand *e, coop__u32 *left, bool
  * The leader's threads below `count` each hold a value in x, and `total` is the fold of all that came earlier, if
  * `has_total`. Each x becomes the fold of all before it, if there is any, and the total takes them in.
  */
-COOP_FN void coop__scan_leaders(const coop__errand *e, coop__u32 *x, coop__u32 count, coop__u32 *total, bool has_total)
+COOP__LAZY void coop__scan_leaders(const coop__errand *e, coop__u32 *x, coop__u32 count, coop__u32 *total,
+                                   bool has_total)
 {
     coop__u32 words = COOP__WORDS(e->fold), lane = e->thread % 32, warp = e->thread / 32, lower[COOP__MAX_WORDS];
     coop__u32 lanes = e->thread < count ? COOP__MIN(count - 32 * warp, 32) : 0;

@@ -21,13 +21,18 @@ typedef coop__u32 coop__fold;
 #define COOP__IS_SIGNED(type) ((type) == COOP__I32 || (type) == COOP__I64)
 
 #define COOP__NUMBERS(type, op, count) \
-    ((count) * COOP__TYPE_WORDS(type) | (coop__u32)(type) << 5 | ((coop__u32)(op) & 7) << 8)
-#define COOP__STRUCT(bytes) (((bytes) + 3) / 4 | (coop__u32)COOP__U32 << 5 | 1U << 11)
+    (((count) * COOP__TYPE_WORDS(type) & 31) | (coop__u32)(type) << 5 | ((coop__u32)(op) & 7) << 8)
+#define COOP__FOLD_OF(scalar, op, count)                                                                             \
+    (COOP__TYPE_IN(scalar) == COOP__STRUCT ? (COOP__BYTES_IN(scalar) + 3) / 4 | (coop__u32)COOP__U32 << 5 | 1U << 11 \
+                                           : COOP__NUMBERS(COOP__TYPE_IN(scalar), op, count))
 #define COOP__WORDS(fold) ((fold) & 31)
 #define COOP__TYPE(fold) ((coop__type)((fold) >> 5 & 7))
 #define COOP__OP(fold) ((coop_op)((fold) >> 8 & 7))
 #define COOP__IS_STRUCT(fold) ((fold) >> 11 != 0)
 #define COOP__STEP(fold) COOP__TYPE_WORDS(COOP__TYPE(fold))
+
+/* Shows COOP__ONCE_KNOWN the range of a fold that was in memory. */
+#define COOP__LOADED_FOLD(fold) ((fold) & 0xfff)
 
 /* The condition of a do-while over words, which leaves no loop at all where there is a single step. */
 #define COOP__NEXT(i, step, words) ((words) > (step) && ((i) += (step)) < (words))
@@ -50,22 +55,9 @@ COOP__INLINE void coop__set_number(coop__type type, coop__u32 *words, coop__u64 
     if (COOP__TYPE_WORDS(type) == 2) words[1] = (coop__u32)(bits >> 32);
 }
 
-/* A user's number, widened to its coop__type; and back. */
-COOP__INLINE coop__u64 coop__read_number(coop__scalar scalar, const void *number)
-{
-    coop__u64 bits = 0;
-    coop__u32 bytes = COOP__BYTES_IN(scalar), spare = 32 - 8 * bytes;
-    coop__copy_aligned(&bits, number, bytes, bytes);
-    if (bytes < 4 && COOP__IS_SIGNED(COOP__TYPE_IN(scalar))) return (coop__u32)((int)(bits << spare) >> spare);
-    return bits;
-}
-
-COOP__INLINE void coop__write_number(coop__scalar scalar, void *number, coop__u64 bits)
-{
-    coop__copy_aligned(number, &bits, COOP__BYTES_IN(scalar), COOP__BYTES_IN(scalar));
-}
-
 /* On the bits of two numbers. The bitwise operators take a float's bits as they are. */
+#define COOP__OPERATE(fold, a, b) COOP__ONCE_KNOWN(fold, coop__operate)(COOP__TYPE(fold), COOP__OP(fold), a, b)
+
 COOP_FN coop__u64 coop__operate(coop__type type, coop_op op, coop__u64 a, coop__u64 b)
 {
     bool is_float = COOP__IS_FLOAT(type), is_wide = type >= COOP__I64;
@@ -75,6 +67,14 @@ COOP_FN coop__u64 coop__operate(coop__type type, coop_op op, coop__u64 a, coop__
     if (is_float) return coop__float_pick(is_wide, op == COOP_MAX, a, b);
     bool less = type == COOP__I32 ? (int)a < (int)b : type == COOP__I64 ? (coop_index)a < (coop_index)b : a < b;
     return less == (op == COOP_MIN) ? a : b;
+}
+
+/* The same for one-word numbers: two, or four as a balanced tree. */
+COOP_FN coop__u32 coop__join(coop__fold fold, coop__u32 a, coop__u32 b) { return (coop__u32)COOP__OPERATE(fold, a, b); }
+
+COOP_FN coop__u32 coop__join_four(coop__fold fold, const coop__u32 *four)
+{
+    return coop__join(fold, coop__join(fold, four[0], four[1]), coop__join(fold, four[2], four[3]));
 }
 
 COOP_FN void coop__combine_structs(coop__combiner *user, coop__u32 *left, const coop__u32 *right, coop__u64 bytes)
@@ -99,14 +99,13 @@ COOP_FN void coop__combine(coop__fold fold, coop__combiner *user, coop__u32 *lef
         return;
     }
     do
-        coop__set_number(
-            type, left + i,
-            coop__operate(type, COOP__OP(fold), coop__get_number(type, left + i), coop__get_number(type, right + i)));
+        coop__set_number(type, left + i,
+                         COOP__OPERATE(fold, coop__get_number(type, left + i), coop__get_number(type, right + i)));
     while (COOP__NEXT(i, COOP__STEP(fold), COOP__WORDS(fold)));
 }
 
 /* right = left op right. Numbers commute. */
-COOP_FN void coop__prepend(coop__fold fold, coop__combiner *user, const coop__u32 *left, coop__u32 *right)
+COOP__LAZY void coop__prepend(coop__fold fold, coop__combiner *user, const coop__u32 *left, coop__u32 *right)
 {
     if (!COOP__IS_STRUCT(fold)) {
         coop__combine(fold, user, right, left);
@@ -150,8 +149,7 @@ typedef struct {
 
 #define COOP__SLOT(slots, i) ((slots).base + (coop__u32)((i) == 0 ? (slots).shift : (i) * (slots).stride))
 
-/* Folds `count` slots from left to right. If `scans`, `prefix` gets the fold of those before `own`, unless that is 0.
- */
+/* Folds `count` slots from left to right. If `scans`, `prefix` gets the fold of any that come before `own`. */
 COOP_FN void coop__fold_slots(coop__fold fold, coop__combiner *user, coop__slots slots, coop__u32 count,
                               coop__u32 *total, bool scans, coop__u32 own, coop__u32 *prefix)
 {

@@ -43,7 +43,7 @@ COOP__INLINE const coop__u32 *coop__grid_signal(const coop__context *c)
  * One thread arrives for its block. The blocks' shares add up to the top bit. Returns that bit as it was, with bit 0
  * set in the last block to arrive, which need not wait.
  */
-COOP_FN coop__u32 coop__arrive_grid(const coop__context *c)
+COOP__LAZY coop__u32 coop__arrive_grid(const coop__context *c)
 {
     coop__workspace_header *header = coop__header(c);
     coop__u32 share = c->block_id == 0 ? COOP__TOP_BIT - ((coop__u32)c->blocks - 1) : 1;
@@ -60,7 +60,7 @@ COOP_FN coop__u32 coop__arrive_grid(const coop__context *c)
 }
 
 /* Waits for the end of the round that began with this top bit. */
-COOP_FN void coop__await_grid(const coop__context *c, coop__u32 began)
+COOP__LAZY void coop__await_grid(const coop__context *c, coop__u32 began)
 {
     while (!((coop__load(coop__grid_signal(c), 4, COOP_ACQUIRE, COOP_GRID) ^ began) & COOP__TOP_BIT)) continue;
 }

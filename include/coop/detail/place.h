@@ -39,7 +39,7 @@ typedef struct {
     coop__u32 row; /* aligned runs of this many linear blocks have consecutive ranks in one cluster */
 } coop__cluster_place;
 
-COOP__INLINE coop__cluster_place coop__place_cluster(coop__triple block, coop__triple grid, coop__triple dims)
+COOP__LAZY coop__cluster_place coop__place_cluster(coop__triple block, coop__triple grid, coop__triple dims)
 {
     coop__triple within = {block.x % dims.x, block.y % dims.y, block.z % dims.z};
     coop__triple at = {block.x / dims.x, block.y / dims.y, block.z / dims.z};

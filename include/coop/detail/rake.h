@@ -32,30 +32,28 @@ COOP_FN coop__rake coop__fill_rake(const coop__part *part, coop__u32 x)
     return rake;
 }
 
-COOP_FN coop__u32 coop__join(coop__fold fold, coop__u32 a, coop__u32 b)
-{
-    return (coop__u32)coop__operate(COOP__TYPE(fold), COOP__OP(fold), a, b);
-}
-
 COOP_FN coop__u32 coop__fold_four(coop__fold fold, const coop__u32 *aligned)
 {
-    coop_vector four = coop_load_vector(aligned);
-    return coop__join(fold, coop__join(fold, four.u32[0], four.u32[1]), coop__join(fold, four.u32[2], four.u32[3]));
+    coop__u32 four[4];
+    coop__load_words(four, aligned);
+    return coop__join_four(fold, four);
 }
 
 /* A warp rakes 256 words, eight to a lane. If that is all, its quarters give the four results; else four warps do. */
 COOP_FN coop__u32 coop__rake_reduce(const coop__part *part, coop__fold fold, coop__u32 x)
 {
     coop__rake rake = coop__fill_rake(part, x);
-    coop__u32 lane = part->context->lane, at = part->rank / 32 * 256 + 4 * lane, spread = part->count > 256 ? 5 : 3;
+    coop__u32 lane = part->context->lane, spread = part->count > 256 ? 5 : 3;
+    coop__u32 at = (part->fixed && spread == 3 ? 0 : part->rank / 32 * 256) + 4 * lane;
     const coop__u32 *own = rake.words + at;
+    COOP__SEEM_LONG(); /* unrolled, a loop would compute these addresses anew in every turn: dynamic_shape */
     if (part->rank < 4U << spread) {
         coop__set_neutral(fold, &x);
         if (at < part->count) x = coop__fold_four(fold, own);
         if (at + 128 < part->count) x = coop__join(fold, x, coop__fold_four(fold, own + 128));
-        COOP_UNROLL
-        for (coop__u32 step = 0; step < 5; step++)
-            if (step < 3 || spread == 5) x = coop__join(fold, x, coop__shuffle_xor(x, lane, 1U << step));
+        x = coop__fold_four_lanes(fold, x, lane, 1);
+        x = coop__join(fold, x, coop__shuffle_xor(x, lane, 4));
+        if (spread == 5) x = coop__fold_four_lanes(fold, x, lane, 8);
         if (lane % (1U << spread) == 0) rake.results[part->rank >> spread] = x;
     }
     coop__part_barrier(part, true, true); /* the results are written, and the words may be reused */
@@ -63,8 +61,8 @@ COOP_FN coop__u32 coop__rake_reduce(const coop__part *part, coop__fold fold, coo
 }
 
 /* For 128, 256 or 512 threads. A quarter of them scan four words each, and a tile of those a quarter of the whole. */
-COOP_FN coop__u32 coop__rake_scan(const coop__part *part, coop__fold fold, coop__u32 x, bool exclusive,
-                                  coop__u32 *total)
+COOP__LAZY coop__u32 coop__rake_scan(const coop__part *part, coop__fold fold, coop__u32 x, bool exclusive,
+                                     coop__u32 *total)
 {
     coop__rake rake = coop__fill_rake(part, x);
     coop__u32 quarter = part->count / 4, tile = quarter / 4;

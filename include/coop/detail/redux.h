@@ -49,7 +49,10 @@ COOP_FN void coop__redux_words(coop__u32 lanes, coop__fold fold, coop__u32 *x)
 {
     coop__type type = COOP__TYPE(fold);
     coop__u32 i = 0;
-    do coop__set_number(type, x + i, coop__redux_number(lanes, type, COOP__OP(fold), coop__get_number(type, x + i)));
+    do
+        coop__set_number(
+            type, x + i,
+            COOP__ONCE_KNOWN(fold, coop__redux_number)(lanes, type, COOP__OP(fold), coop__get_number(type, x + i)));
     while (COOP__NEXT(i, COOP__STEP(fold), COOP__WORDS(fold)));
 }
 

@@ -26,6 +26,7 @@ typedef struct {
     bool is_grid;      /* it is a whole cooperative grid */
     bool by_cluster;   /* its ranks go cluster by cluster */
     bool scattered;    /* its lanes need not be consecutive */
+    COOP__BY_ADDRESS
 } coop__team;
 
 #define COOP__LANES_BELOW(lane) ((1U << (lane)) - 1)
@@ -81,6 +82,7 @@ typedef struct {
     bool scattered;
     bool tile;      /* count is a power of two, and divides first */
     bool with_warp; /* all 32 lanes make the same call, in groups of the same count */
+    COOP__BY_ADDRESS
 } coop__lanes;
 
 COOP__INLINE coop__lanes coop__lanes_of(const coop__context *c, const coop__team *team)

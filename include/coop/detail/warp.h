@@ -20,7 +20,7 @@ COOP_FN void coop__lanes_move(const coop__lanes *lanes, coop__u32 *x, coop__u32 
     while (COOP__NEXT(i, 1, words));
 }
 
-COOP_FN coop__u32 coop__lanes_ballot(const coop__lanes *lanes, bool predicate)
+COOP__LAZY coop__u32 coop__lanes_ballot(const coop__lanes *lanes, bool predicate)
 {
     return coop__ballot(COOP__MASK(lanes), predicate) & lanes->mask;
 }
@@ -74,15 +74,14 @@ COOP_FN coop__u64 coop__trade(coop__fold fold, coop__u64 given, coop__u32 lane, 
  */
 COOP_FN coop__u64 coop__trade_numbers(coop__fold fold, coop__u64 *n, coop__u32 lane, coop__u32 distance, bool four)
 {
-    coop__type type = COOP__TYPE(fold);
     coop__swap_if(lane & distance, n, n + 1);
     coop__swap_if(lane & distance, n + 2, n + 3);
     coop__swap_if(four && lane & 2 * distance, n, n + 2);
     coop__swap_if(four && lane & 2 * distance, n + 1, n + 3);
-    coop__u64 near = coop__operate(type, COOP__OP(fold), n[0], coop__trade(fold, n[1], lane, distance));
+    coop__u64 near = COOP__OPERATE(fold, n[0], coop__trade(fold, n[1], lane, distance));
     if (!four) return near;
     coop__u64 third = coop__trade(fold, n[2], lane, 2 * distance), fourth = coop__trade(fold, n[3], lane, 3 * distance);
-    return coop__operate(type, COOP__OP(fold), near, coop__operate(type, COOP__OP(fold), third, fourth));
+    return COOP__OPERATE(fold, near, COOP__OPERATE(fold, third, fourth));
 }
 
 /*
@@ -114,32 +113,56 @@ COOP_FN void coop__reduce_transposed(const coop__lanes *lanes, coop__fold fold, 
         x[i] = coop__shuffle(COOP__ALL_LANES, x[i % words], lanes->first + i / words);
 }
 
+/* The fold of a one-word number over four lanes, `distance` apart. It takes three shuffles, but waits only once. */
+COOP_FN coop__u32 coop__fold_four_lanes(coop__fold fold, coop__u32 x, coop__u32 lane, coop__u32 distance)
+{
+    coop__u32 four[4] = {x, coop__shuffle_xor(x, lane, distance), coop__shuffle_xor(x, lane, 2 * distance),
+                         coop__shuffle_xor(x, lane, 3 * distance)};
+    return coop__join_four(fold, four);
+}
+
+/*
+ * All 32 lanes call, and each gets the fold of its tile, whose subtrees of `done` lanes are folded already. If
+ * `padded`, the count may be no power of two. The tile is then the next one, and its spare lanes take the others'
+ * results.
+ */
+COOP_FN void coop__reduce_in_step(const coop__lanes *lanes, coop__fold fold, coop__combiner *user, coop__u32 *x,
+                                  coop__u32 done, bool padded)
+{
+    coop__u32 other[COOP__MAX_WORDS], words = COOP__WORDS(fold), numbers = words / COOP__STEP(fold);
+    if (!COOP__IS_STRUCT(fold) && numbers >= 4 && numbers <= lanes->count && !padded) {
+        coop__reduce_transposed(lanes, fold, x);
+        return;
+    }
+    COOP_UNROLL
+    for (coop__u32 step = 0; step < 5; step++) {
+        coop__u32 distance = 1U << step, i = 0;
+        if (distance < done || distance >= lanes->count) continue;
+        do other[i] = coop__shuffle_xor(x[i], lanes->lane, distance);
+        while (COOP__NEXT(i, 1, words));
+        if (!padded || ((lanes->rank | distance) & (0 - distance)) < lanes->count)
+            coop__join_halves(fold, user, x, other, lanes->lane & distance);
+        else if (lanes->lane & distance)
+            coop__copy_words(x, other, words);
+    }
+}
+
 /* Every lane gets the fold of all, as a balanced tree over neighbouring ranks, whichever path computes it. */
 COOP_FN void coop__lanes_reduce(const coop__lanes *lanes, coop__fold fold, coop__combiner *user, coop__u32 *x)
 {
-    coop__u32 other[COOP__MAX_WORDS], words = COOP__WORDS(fold),
-                                      numbers = COOP__IS_STRUCT(fold) ? 1 : words / COOP__STEP(fold);
-    if (COOP__REDUX_SERVES(fold) && lanes->count == 32) {
+    coop__u32 other[COOP__MAX_WORDS], words = COOP__WORDS(fold), count = lanes->count;
+    if (COOP__REDUX_SERVES(fold) && count == 32) {
         coop__redux_words(COOP__ALL_LANES, fold, x);
-    } else if (coop__in_step(lanes, fold)) {
-        if (numbers >= 4 && numbers <= lanes->count) {
-            coop__reduce_transposed(lanes, fold, x);
-            return;
-        }
-        COOP_UNROLL
-        for (coop__u32 step = 0; step < 5; step++) {
-            coop__u32 distance = 1U << step, i = 0;
-            if (distance >= lanes->count) continue;
-            do other[i] = coop__shuffle_xor(x[i], lanes->lane, distance);
-            while (COOP__NEXT(i, 1, words));
-            coop__join_halves(fold, user, x, other, lanes->lane & distance);
-        }
+    } else if (COOP__LIKELY(coop__in_step(lanes, fold))) {
+        /* Two levels in one round of three shuffles win back the time that the test took: tile8_sum_f32. */
+        bool hurries = words == 1 && !COOP__IS_STRUCT(fold) && !lanes->with_warp && count == 8;
+        if (hurries) x[0] = coop__fold_four_lanes(fold, x[0], lanes->lane, 1);
+        coop__reduce_in_step(lanes, fold, user, x, hurries ? 4 : 1, false);
     } else {
         /* Any lanes. All ranks of a subtree hold its fold, so the sibling's first rank speaks for it, if it exists. */
-        COOP__ROLLED
-        for (coop__u32 distance = 1; distance < lanes->count; distance *= 2) {
+        for (coop__u32 distance = 1; distance < count; distance *= 2) {
             coop__u32 sibling = (lanes->rank ^ distance) & (0 - distance);
-            bool exists = sibling < lanes->count;
+            bool exists = lanes->tile || sibling < count;
             coop__copy_words(other, x, words);
             coop__lanes_move(lanes, other, words, exists ? sibling : lanes->rank);
             if (exists) coop__join_halves(fold, user, x, other, lanes->rank & distance);
@@ -148,8 +171,8 @@ COOP_FN void coop__lanes_reduce(const coop__lanes *lanes, coop__fold fold, coop_
 }
 
 /* x becomes the value of the member `distance` ranks below, or stays. */
-COOP_FN void coop__lanes_shift(const coop__lanes *lanes, bool in_step, coop__u32 *x, coop__u32 words,
-                               coop__u32 distance)
+COOP__LAZY void coop__lanes_shift(const coop__lanes *lanes, bool in_step, coop__u32 *x, coop__u32 words,
+                                  coop__u32 distance)
 {
     coop__u32 i = 0;
     if (!in_step)
@@ -159,8 +182,8 @@ COOP_FN void coop__lanes_shift(const coop__lanes *lanes, bool in_step, coop__u32
         while (COOP__NEXT(i, 1, words));
 }
 
-COOP_FN void coop__scan_step(const coop__lanes *lanes, bool in_step, coop__fold fold, coop__combiner *user,
-                             coop__u32 *x, coop__u32 distance)
+COOP__LAZY void coop__scan_step(const coop__lanes *lanes, bool in_step, coop__fold fold, coop__combiner *user,
+                                coop__u32 *x, coop__u32 distance)
 {
     if (in_step && (fold == COOP__NUMBERS(COOP__I32, COOP_SUM, 1) || fold == COOP__NUMBERS(COOP__U32, COOP_SUM, 1))) {
         x[0] = coop__add_up(x[0], lanes->lane, distance, lanes->count);
@@ -173,8 +196,8 @@ COOP_FN void coop__scan_step(const coop__lanes *lanes, bool in_step, coop__fold 
 }
 
 /* `sum` gets the inclusive scan of one number or struct, and x the scan asked for, except at rank 0 if `exclusive`. */
-COOP_FN void coop__lanes_scan(const coop__lanes *lanes, coop__fold fold, coop__combiner *user, coop__u32 *x,
-                              bool exclusive, coop__u32 *sum)
+COOP__LAZY void coop__lanes_scan(const coop__lanes *lanes, coop__fold fold, coop__combiner *user, coop__u32 *x,
+                                 bool exclusive, coop__u32 *sum)
 {
     coop__type type = COOP__TYPE(fold);
     bool in_step = coop__in_step(lanes, fold);

@@ -5,7 +5,7 @@
 #include "../detail/part.h"
 
 /* Even a single thread passes a barrier, which keeps the compiler from mixing up its keys with their bits. */
-COOP_FN void coop__sync_members(const coop__part *members)
+COOP__LAZY void coop__sync_members(const coop__part *members)
 {
     if (members->waits)
         coop__part_barrier(members, true, false);
@@ -14,7 +14,7 @@ COOP_FN void coop__sync_members(const coop__part *members)
 }
 
 /* Checks the group, and that its members agree on `detail`. Returns what coop__sync_members takes. */
-COOP_FN coop__part coop__gather_members(const coop_group *g, coop__u64 detail)
+COOP__LAZY coop__part coop__gather_members(const coop_group *g, coop__u64 detail)
 {
     COOP__RULE(!coop__spans_blocks(g->context, &g->members), g->site, COOP__BAD_GROUP,
                "sorts and top-k need a group within one block, and these %lld threads are not", g->members.count, 0, 0);

@@ -14,19 +14,19 @@ typedef struct {
     coop__u64 key, value;
 } coop__sort_pair;
 
-COOP_FN coop__sort_pair coop__pair_at(const coop__sorter *s, coop__u32 i)
+COOP__LAZY coop__sort_pair coop__pair_at(const coop__sorter *s, coop__u32 i)
 {
     coop__sort_pair pair = {coop__key_at(s, i), coop__element(s->values, i, s->value_bytes)};
     return pair;
 }
 
-COOP_FN void coop__set_pair(const coop__sorter *s, coop__u32 i, coop__sort_pair pair)
+COOP__LAZY void coop__set_pair(const coop__sorter *s, coop__u32 i, coop__sort_pair pair)
 {
     coop__set_key(s, i, pair.key);
     coop__set_element(s->values, i, s->value_bytes, pair.value);
 }
 
-COOP_FN coop__u64 coop__ordinal_at(const coop__sorter *s, coop__u32 i)
+COOP__LAZY coop__u64 coop__ordinal_at(const coop__sorter *s, coop__u32 i)
 {
     return coop__tying_ordinal(s->key, coop__key_at(s, i));
 }
@@ -42,8 +42,8 @@ typedef struct {
 } coop__search;
 
 /* For pair i, in a span of `size` pairs that starts with a run of `left`. */
-COOP_FN coop__search coop__begin_search(const coop__sorter *s, coop__u32 i, coop__u64 key, coop__u32 size,
-                                        coop__u32 left)
+COOP__LAZY coop__search coop__begin_search(const coop__sorter *s, coop__u32 i, coop__u64 key, coop__u32 size,
+                                           coop__u32 left)
 {
     coop__u32 start = i & (0 - size), middle = start + left;
     bool is_right = i >= middle;
@@ -53,7 +53,7 @@ COOP_FN coop__search coop__begin_search(const coop__sorter *s, coop__u32 i, coop
 }
 
 /* Of two equal keys, the left run's goes first. */
-COOP_FN void coop__try_step(const coop__sorter *s, coop__search *search, coop__u32 step)
+COOP__LAZY void coop__try_step(const coop__sorter *s, coop__search *search, coop__u32 step)
 {
     coop__u32 next = search->found + step;
     if (next > search->end) return;
@@ -65,7 +65,8 @@ COOP_FN void coop__try_step(const coop__sorter *s, coop__search *search, coop__u
 }
 
 /* Merges each span of `size` in the window at `first`. A span is a sorted run of `left`, and then another. */
-COOP_FN void coop__merge_window(const coop__sorter *s, coop__u32 each, coop__u32 first, coop__u32 size, coop__u32 left)
+COOP__LAZY void coop__merge_window(const coop__sorter *s, coop__u32 each, coop__u32 first, coop__u32 size,
+                                   coop__u32 left)
 {
     coop__u32 holders = coop__holders(s), own = s->rank < holders ? first + s->rank : s->n;
     coop__sort_pair pairs[COOP__MOST_PAIRS_EACH];
@@ -94,7 +95,7 @@ COOP_FN void coop__merge_window(const coop__sorter *s, coop__u32 each, coop__u32
     coop__sync_members(s->members); /* the merged runs are stored */
 }
 
-COOP_FN void coop__reverse_pairs(const coop__sorter *s, coop__u32 start, coop__u32 end)
+COOP__LAZY void coop__reverse_pairs(const coop__sorter *s, coop__u32 start, coop__u32 end)
 {
     COOP__ROLLED
     for (coop__u32 i = s->rank; i < (end - start) / 2; i += s->count) {
@@ -108,8 +109,8 @@ COOP_FN void coop__reverse_pairs(const coop__sorter *s, coop__u32 start, coop__u
  * Two sorted runs meet at `middle`. Rotates the pairs that the merge would put before `cut` to there, so that each side
  * of the cut is again two sorted runs. Returns the length of the first run of all.
  */
-COOP_FN coop__u32 coop__cut_merge(const coop__sorter *s, coop__u32 start, coop__u32 middle, coop__u32 cut,
-                                  coop__u32 end)
+COOP__LAZY coop__u32 coop__cut_merge(const coop__sorter *s, coop__u32 start, coop__u32 middle, coop__u32 cut,
+                                     coop__u32 end)
 {
     /* The left run gives its pairs before `low`, and the right run those before middle + cut - low. */
     coop__u32 low = cut - COOP__MIN(cut - start, end - middle), high = COOP__MIN(middle, cut);
@@ -135,8 +136,8 @@ COOP_FN coop__u32 coop__cut_merge(const coop__sorter *s, coop__u32 start, coop__
  * Halves a merge of two runs of `run` until the window at `first` is a merge of its own, and returns the length of that
  * one's left run. Windows come in order. `waiting[b]` keeps the left run's length for the half of 2^b that is put off.
  */
-COOP_FN coop__u32 coop__isolate_window(const coop__sorter *s, coop__u32 *waiting, coop__u32 window, coop__u32 first,
-                                       coop__u32 run)
+COOP__LAZY coop__u32 coop__isolate_window(const coop__sorter *s, coop__u32 *waiting, coop__u32 window, coop__u32 first,
+                                          coop__u32 run)
 {
     bool is_fresh = (first & (2 * run - 1)) == 0;
     coop__u32 half = is_fresh ? run : (first & (0 - first)) / 2;
@@ -151,7 +152,7 @@ COOP_FN coop__u32 coop__isolate_window(const coop__sorter *s, coop__u32 *waiting
     return left;
 }
 
-COOP_FN void coop__sort_by_merging(const coop__sorter *s, coop__u32 each)
+COOP__LAZY void coop__sort_by_merging(const coop__sorter *s, coop__u32 each)
 {
     coop__u32 window = each * coop__holders(s), waiting[32];
     COOP__ROLLED

@@ -14,14 +14,14 @@
 
 /* Comparators in registers. Partners differ in the bits of `pattern`. */
 
-COOP_FN void coop__order_pair(coop__scalar key, coop__u64 *first, coop__u64 *second)
+COOP__LAZY void coop__order_pair(coop__scalar key, coop__u64 *first, coop__u64 *second)
 {
     coop__u64 lesser = coop__lesser(key, *first, *second);
     *second = coop__greater(key, *first, *second);
     *first = lesser;
 }
 
-COOP_FN void coop__order_in_lane(coop__scalar key, coop__u64 *x, coop__u32 each, coop__u32 pattern)
+COOP__LAZY void coop__order_in_lane(coop__scalar key, coop__u64 *x, coop__u32 each, coop__u32 pattern)
 {
     COOP_UNROLL
     for (coop__u32 r = 0; r < each; r++)
@@ -29,8 +29,8 @@ COOP_FN void coop__order_in_lane(coop__scalar key, coop__u64 *x, coop__u32 each,
 }
 
 /* Between lanes `distance` apart or, if `mirrored`, between mirror images within runs of twice as many lanes. */
-COOP_FN void coop__order_across_lanes(const coop__sorter *s, coop__u64 *x, coop__u32 each, coop__u32 distance,
-                                      bool mirrored)
+COOP__LAZY void coop__order_across_lanes(const coop__sorter *s, coop__u64 *x, coop__u32 each, coop__u32 distance,
+                                         bool mirrored)
 {
     coop__u32 partner = s->lane ^ (mirrored ? 2 * distance - 1 : distance);
     coop__u64 theirs[COOP__MOST_KEYS_EACH];
@@ -47,14 +47,14 @@ COOP_FN void coop__order_across_lanes(const coop__sorter *s, coop__u64 *x, coop_
 
 /* These two sort bitonic runs of `size` registers, and of `size` lanes. */
 
-COOP_FN void coop__settle_in_lane(coop__scalar key, coop__u64 *x, coop__u32 each, coop__u32 size)
+COOP__LAZY void coop__settle_in_lane(coop__scalar key, coop__u64 *x, coop__u32 each, coop__u32 size)
 {
     COOP_UNROLL
     for (int bit = COOP__KEYS_EACH_BITS - 1; bit >= 0; bit--)
         if (1U << bit < size) coop__order_in_lane(key, x, each, 1U << bit);
 }
 
-COOP_FN void coop__settle_across_lanes(const coop__sorter *s, coop__u64 *x, coop__u32 each, coop__u32 size)
+COOP__LAZY void coop__settle_across_lanes(const coop__sorter *s, coop__u64 *x, coop__u32 each, coop__u32 size)
 {
     COOP_UNROLL
     for (int bit = 4; bit >= 0; bit--)
@@ -64,13 +64,13 @@ COOP_FN void coop__settle_across_lanes(const coop__sorter *s, coop__u64 *x, coop
 /* Between the array and registers. */
 
 /* Whether position i of a chunk that has begun exists. The first test folds where n is a constant. */
-COOP_FN bool coop__is_in_array(const coop__sorter *s, coop__u32 each, coop__u32 i)
+COOP__LAZY bool coop__is_in_array(const coop__sorter *s, coop__u32 each, coop__u32 i)
 {
     return (s->n & (each * s->width - 1)) == 0 || i < s->n;
 }
 
 /* Neighbouring lanes read neighbouring keys. */
-COOP_FN void coop__load_chunk(const coop__sorter *s, coop__u64 *x, coop__u32 each, coop__u32 first, bool from_bits)
+COOP__LAZY void coop__load_chunk(const coop__sorter *s, coop__u64 *x, coop__u32 each, coop__u32 first, bool from_bits)
 {
     COOP_UNROLL
     for (coop__u32 r = 0; r < each; r++) {
@@ -82,14 +82,14 @@ COOP_FN void coop__load_chunk(const coop__sorter *s, coop__u64 *x, coop__u32 eac
     }
 }
 
-COOP_FN void coop__restore_bits(coop__scalar key, coop__u64 *x, coop__u32 each)
+COOP__LAZY void coop__restore_bits(coop__scalar key, coop__u64 *x, coop__u32 each)
 {
     COOP_UNROLL
     for (coop__u32 r = 0; r < each; r++) x[r] = coop__ordinal_bits(key, x[r]);
 }
 
-COOP_FN void coop__store_spaced(const coop__sorter *s, const coop__u64 *x, coop__u32 each, coop__u32 first,
-                                coop__u32 step)
+COOP__LAZY void coop__store_spaced(const coop__sorter *s, const coop__u64 *x, coop__u32 each, coop__u32 first,
+                                   coop__u32 step)
 {
     COOP_UNROLL
     for (coop__u32 r = 0; r < each; r++)
@@ -97,7 +97,7 @@ COOP_FN void coop__store_spaced(const coop__sorter *s, const coop__u64 *x, coop_
 }
 
 /* A lane's consecutive keys. Stored one by one, up to 16 lanes would hit each bank of shared memory. */
-COOP_FN void coop__store_run(const coop__sorter *s, const coop__u64 *x, coop__u32 each, coop__u32 first)
+COOP__LAZY void coop__store_run(const coop__sorter *s, const coop__u64 *x, coop__u32 each, coop__u32 first)
 {
     coop__u32 bytes = COOP__BYTES_IN(s->key), words = each * bytes / 4;
     if (bytes < 4 || words < 4 || (coop__u64)s->keys % 16 != 0 || !coop__is_in_array(s, each, first + each - 1)) {
@@ -117,7 +117,7 @@ COOP_FN void coop__store_run(const coop__sorter *s, const coop__u64 *x, coop__u3
 /* Passes over the array. */
 
 /* Sorts a chunk. Each lane ends with consecutive keys, so that the commonest comparators stay within a lane. */
-COOP_FN void coop__sort_chunk(const coop__sorter *s, coop__u32 each, coop__u32 first, bool is_last_pass)
+COOP__LAZY void coop__sort_chunk(const coop__sorter *s, coop__u32 each, coop__u32 first, bool is_last_pass)
 {
     coop__u64 x[COOP__MOST_KEYS_EACH];
     coop__load_chunk(s, x, each, first, true);
@@ -142,7 +142,7 @@ COOP_FN void coop__sort_chunk(const coop__sorter *s, coop__u32 each, coop__u32 f
 }
 
 /* Sorts a bitonic chunk. */
-COOP_FN void coop__settle_chunk(const coop__sorter *s, coop__u32 each, coop__u32 first, bool is_last_pass)
+COOP__LAZY void coop__settle_chunk(const coop__sorter *s, coop__u32 each, coop__u32 first, bool is_last_pass)
 {
     coop__u64 x[COOP__MOST_KEYS_EACH];
     coop__load_chunk(s, x, each, first, false);
@@ -153,7 +153,7 @@ COOP_FN void coop__settle_chunk(const coop__sorter *s, coop__u32 each, coop__u32
 }
 
 /* As coop__order_across_lanes, for a distance of whole chunks. A lane takes `pairs` comparators at a time. */
-COOP_FN void coop__order_across_chunks(const coop__sorter *s, coop__u32 each, coop__u32 distance, bool mirrored)
+COOP__LAZY void coop__order_across_chunks(const coop__sorter *s, coop__u32 each, coop__u32 distance, bool mirrored)
 {
     coop__u32 pairs = (each + 1) / 2, span = pairs * s->width, step = mirrored ? 0 - s->width : s->width;
     COOP__ROLLED
@@ -177,7 +177,7 @@ COOP_FN void coop__order_across_chunks(const coop__sorter *s, coop__u32 each, co
     }
 }
 
-COOP_FN void coop__sort_by_network(const coop__sorter *s, coop__u32 each)
+COOP__LAZY void coop__sort_by_network(const coop__sorter *s, coop__u32 each)
 {
     coop__u32 chunk = each * s->width, own = s->tile * chunk, stride = s->tiles * chunk;
     bool in_tile = s->tile < s->tiles;

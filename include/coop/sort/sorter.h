@@ -25,7 +25,7 @@ typedef struct {
 } coop__sorter;
 
 /* For n below 2^16. nvcc folds these shifts in time to drop dead code, and a count of leading zeros too late. */
-COOP_FN coop__u32 coop__floor_power_of_two(coop__u32 n)
+COOP__LAZY coop__u32 coop__floor_power_of_two(coop__u32 n)
 {
     n |= n >> 1;
     n |= n >> 2;
@@ -34,8 +34,8 @@ COOP_FN coop__u32 coop__floor_power_of_two(coop__u32 n)
     return n - (n >> 1);
 }
 
-COOP_FN coop__sorter coop__sorter_of(const coop_group *g, const coop__part *members, void *keys, coop__scalar key,
-                                     void *values, coop__u32 value_bytes, coop__u32 n)
+COOP__LAZY coop__sorter coop__sorter_of(const coop_group *g, const coop__part *members, void *keys, coop__scalar key,
+                                        void *values, coop__u32 value_bytes, coop__u32 n)
 {
     coop__u32 rank = (coop__u32)g->members.rank, count = (coop__u32)g->members.count, lane = g->context->lane;
     coop__u32 widest = g->members.scattered ? 1 : coop__floor_power_of_two(COOP__MIN(count, 32));
@@ -50,11 +50,11 @@ COOP_FN coop__sorter coop__sorter_of(const coop_group *g, const coop__part *memb
     return s;
 }
 
-COOP_FN coop__u64 coop__key_at(const coop__sorter *s, coop__u32 i)
+COOP__LAZY coop__u64 coop__key_at(const coop__sorter *s, coop__u32 i)
 {
     return coop__element(s->keys, i, COOP__BYTES_IN(s->key));
 }
-COOP_FN void coop__set_key(const coop__sorter *s, coop__u32 i, coop__u64 bits)
+COOP__LAZY void coop__set_key(const coop__sorter *s, coop__u32 i, coop__u64 bits)
 {
     coop__set_element(s->keys, i, COOP__BYTES_IN(s->key), bits);
 }

@@ -26,17 +26,17 @@ typedef struct {
 
 COOP_FN coop__u32 coop__keys_per_slot(const coop__stripes *s) { return 16 / COOP__BYTES_IN(s->key); }
 /* The keys that would fit in slot 0 before the array. */
-COOP_FN coop__u32 coop__lead_in(const coop__stripes *s)
+COOP__LAZY coop__u32 coop__lead_in(const coop__stripes *s)
 {
     return (coop__u32)((coop__u64)s->keys % 16) / COOP__BYTES_IN(s->key);
 }
-COOP_FN coop__u32 coop__stripe_of(const coop__stripes *s, coop__u32 i)
+COOP__LAZY coop__u32 coop__stripe_of(const coop__stripes *s, coop__u32 i)
 {
     return (i + coop__lead_in(s)) / coop__keys_per_slot(s) % s->count;
 }
 
 /* An ordinal under which all NaNs tie, below every number. */
-COOP_FN coop__u64 coop__merit(coop__scalar key, coop__u64 bits)
+COOP__LAZY coop__u64 coop__merit(coop__scalar key, coop__u64 bits)
 {
     coop__u64 ordinal = coop__ordinal(key, bits);
     if (!coop__key_is_float(key)) return ordinal;
@@ -46,20 +46,20 @@ COOP_FN coop__u64 coop__merit(coop__scalar key, coop__u64 bits)
 /* A candidate whose key has up to 32 bits, as one number. */
 COOP_FN coop__u64 coop__score(coop__candidate c) { return c.merit << 32 | c.inverted_index; }
 
-COOP_FN bool coop__is_better(coop__scalar key, coop__candidate a, coop__candidate b)
+COOP__LAZY bool coop__is_better(coop__scalar key, coop__candidate a, coop__candidate b)
 {
     if (!coop__key_is_wide(key)) return coop__score(a) > coop__score(b);
     return a.merit > b.merit || (a.merit == b.merit && a.inverted_index > b.inverted_index);
 }
 
-COOP_FN coop__candidate coop__candidate_at(const coop__stripes *s, coop__u32 i)
+COOP__LAZY coop__candidate coop__candidate_at(const coop__stripes *s, coop__u32 i)
 {
     coop__candidate c = {coop__merit(s->key, coop__element(s->keys, i, COOP__BYTES_IN(s->key))), ~i};
     return c;
 }
 
 /* Orders whole slots by their best keys. Floats are compared as such, which is one instruction a key. */
-COOP_FN coop__u64 coop__slot_merit(coop__scalar key, coop_vector v)
+COOP__LAZY coop__u64 coop__slot_merit(coop__scalar key, coop_vector v)
 {
     coop__u32 bytes = COOP__BYTES_IN(key);
     if (bytes == 8) return coop__greater(key, coop__merit(key, v.u64[0]), coop__merit(key, v.u64[1]));
@@ -87,7 +87,7 @@ typedef struct {
     coop__u64 best_merit;
 } coop__stripe_walk;
 
-COOP_FN void coop__walk_slots(const coop__stripes *s, coop__stripe_walk *walk, coop__u32 slots)
+COOP__LAZY void coop__walk_slots(const coop__stripes *s, coop__stripe_walk *walk, coop__u32 slots)
 {
     const char *slot_0 = (const char *)s->keys - (coop__u64)s->keys % 16;
     coop_vector loaded[COOP__SLOTS_AT_ONCE];
@@ -104,8 +104,8 @@ COOP_FN void coop__walk_slots(const coop__stripes *s, coop__stripe_walk *walk, c
 }
 
 /* The best of `best` and the keys from `start` to `end`. */
-COOP_FN coop__candidate coop__best_in_range(const coop__stripes *s, coop__candidate best, coop__u32 start,
-                                            coop__u32 end)
+COOP__LAZY coop__candidate coop__best_in_range(const coop__stripes *s, coop__candidate best, coop__u32 start,
+                                               coop__u32 end)
 {
     COOP__ROLLED
     for (coop__u32 i = start; i < end; i++) {
@@ -116,7 +116,7 @@ COOP_FN coop__candidate coop__best_in_range(const coop__stripes *s, coop__candid
 }
 
 /* Streams the caller's stripe, noting only which slot is best, and then looks into that one. */
-COOP_FN coop__candidate coop__best_of_own_stripe(const coop__stripes *s)
+COOP__LAZY coop__candidate coop__best_of_own_stripe(const coop__stripes *s)
 {
     coop__u32 per_slot = coop__keys_per_slot(s), lead_in = coop__lead_in(s), whole_end = (s->n + lead_in) / per_slot;
     bool starts_partly = s->rank == 0 && lead_in > 0;
@@ -138,7 +138,7 @@ COOP_FN coop__candidate coop__best_of_own_stripe(const coop__stripes *s)
 }
 
 /* All threads share one stripe's keys. Returns the best of the caller's share that is worse than `bound`. */
-COOP_FN coop__candidate coop__best_of_share(const coop__stripes *s, coop__u32 stripe, coop__candidate bound)
+COOP__LAZY coop__candidate coop__best_of_share(const coop__stripes *s, coop__u32 stripe, coop__candidate bound)
 {
     coop__u32 per_slot = coop__keys_per_slot(s), lead_in = coop__lead_in(s);
     coop__candidate best = {0, 0};

@@ -2,8 +2,7 @@
 #ifndef COOP__TARGET_COMPILER_H
 #define COOP__TARGET_COMPILER_H
 
-/* COOP__CUDA: CUDA C++ (nvcc, NVRTC). COOP__PTX: kernels are for a GPU. COOP__ARCH: the instruction set, as in sm_90.
- */
+/* COOP__CUDA: CUDA C++ (nvcc, NVRTC). COOP__PTX: kernels are for a GPU. COOP__ARCH: 90 for sm_90. */
 #if defined(__CUDACC__)
 #define COOP__CUDA 1
 #define COOP__PTX 1
@@ -54,19 +53,27 @@
  * COOP_FN is inlined on a GPU, where constants must fold, and left to the compiler on the CPU.
  * COOP__INLINE is inlined everywhere, so that the checker finds the caller's line in the debug information.
  * COOP__OUTLINE is a rare path that a kernel should hold one copy of.
+ * COOP__LAZY and COOP__LAZY_INLINE are the first two, for what many kernels do without. As a template, such a function
+ * is parsed only if one that is not calls it, but then at twice the cost: compile_nvrtc.
  */
 #if COOP__CUDA
 #define COOP_FN [[maybe_unused]] static __device__ __forceinline__
 #define COOP__INLINE COOP_FN
-#define COOP__OUTLINE [[maybe_unused]] static __device__ __noinline__
+#define COOP__OUTLINE template <int = 0> static __device__ __noinline__
+#define COOP__LAZY template <int = 0> static __device__ __forceinline__
+#define COOP__LAZY_INLINE COOP__LAZY
 #elif COOP__PTX
 #define COOP_FN static inline __attribute__((always_inline, unused))
 #define COOP__INLINE COOP_FN
 #define COOP__OUTLINE static __attribute__((noinline, unused))
+#define COOP__LAZY COOP_FN
+#define COOP__LAZY_INLINE COOP__INLINE
 #else
 #define COOP_FN static inline __attribute__((unused))
 #define COOP__INLINE static inline __attribute__((always_inline, unused))
 #define COOP__OUTLINE static __attribute__((noinline, unused))
+#define COOP__LAZY COOP_FN
+#define COOP__LAZY_INLINE COOP__INLINE
 #endif
 
 #if COOP__CUDA
@@ -83,6 +90,9 @@
 #define COOP__MAY_ALIAS __attribute__((may_alias))
 #endif
 
+/* Has clang lay out the other path so that this one takes fewer jumps. */
+#define COOP__LIKELY(condition) __builtin_expect(condition, 1)
+
 /* Before a loop: unroll it, or keep it rolled. */
 #if COOP__PTX && !COOP_HOST
 #define COOP_UNROLL _Pragma("unroll")
@@ -95,12 +105,14 @@
 #ifdef __cplusplus
 #define COOP__STATIC_ASSERT(condition, message) static_assert(condition, message)
 #define COOP__LITERAL(type) type
+#define COOP__EXTERN_C extern "C"
 #define COOP__BEGIN_C extern "C" {
 #define COOP__END_C }
 #else
 #include <stdbool.h>
 #define COOP__STATIC_ASSERT(condition, message) _Static_assert(condition, message)
 #define COOP__LITERAL(type) (type)
+#define COOP__EXTERN_C extern
 #define COOP__BEGIN_C
 #define COOP__END_C
 #endif

@@ -116,20 +116,22 @@ template <coop_index n> struct coop__constant {
 #endif
 
 /* memcpy, for addresses that are multiples of `alignment`. A GPU would otherwise move single bytes. */
-COOP__INLINE void coop__copy_aligned(void *to, const void *from, coop__u64 bytes, coop__u64 alignment)
+#define COOP__COPY_ALIGNED(to, from, bytes, alignment) \
+    COOP__COPY_MEMORY(__builtin_assume_aligned(to, alignment), __builtin_assume_aligned(from, alignment), bytes)
+
+/* The same where the alignment is no constant expression. */
+COOP__LAZY_INLINE void coop__copy_aligned(void *to, const void *from, coop__u64 bytes, coop__u64 alignment)
 {
-#define COOP__COPY_AT(n) COOP__COPY_MEMORY(__builtin_assume_aligned(to, n), __builtin_assume_aligned(from, n), bytes)
     if (alignment >= 16)
-        COOP__COPY_AT(16);
+        COOP__COPY_ALIGNED(to, from, bytes, 16);
     else if (alignment == 8)
-        COOP__COPY_AT(8);
+        COOP__COPY_ALIGNED(to, from, bytes, 8);
     else if (alignment == 4)
-        COOP__COPY_AT(4);
+        COOP__COPY_ALIGNED(to, from, bytes, 4);
     else if (alignment == 2)
-        COOP__COPY_AT(2);
+        COOP__COPY_ALIGNED(to, from, bytes, 2);
     else
         COOP__COPY_MEMORY(to, from, bytes);
-#undef COOP__COPY_AT
 }
 
 #endif

@@ -1,5 +1,4 @@
-/* The lesser and the greater of two words. As assembly, because nvcc makes a compare and a select of those in a sort.
- */
+/* The lesser and the greater of two words, as assembly: in a sort, nvcc would make a compare and a select of each. */
 #ifndef COOP__TARGET_MIN_MAX_H
 #define COOP__TARGET_MIN_MAX_H
 

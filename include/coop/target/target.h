@@ -3,6 +3,7 @@
 #define COOP__TARGET_H
 
 #include "bits.h"
+#include "hints.h"
 #include "language.h"
 
 #if COOP__PTX

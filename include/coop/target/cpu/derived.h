@@ -7,8 +7,7 @@
 
 #define COOP__ASSUME(condition) ((void)0)
 
-/* All 32 lanes call these. `lane` is the caller's. Upward, a lane with no source in its `width` lanes gets its own x.
- */
+/* All 32 lanes call these. `lane` is the caller's. Upward, a lane with no source among its `width` gets its own x. */
 COOP__INLINE coop__u32 coop__shuffle_xor(coop__u32 x, coop__u32 lane, coop__u32 distance)
 {
     return coop__shuffle(COOP__ALL_LANES, x, lane ^ distance);

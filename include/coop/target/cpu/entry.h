@@ -6,9 +6,9 @@
 #include "../../launch.h"
 
 /* In these, `...` is one ignored argument and then the (type, name) pairs. */
-#define COOP__DECLARE_KERNEL(name, ...)             \
-    extern const coop__kernel coop__kernel__##name; \
-    coop_status coop__launch__##name(coop_config coop__config COOP__EACH(COOP__PARAMETER, __VA_ARGS__))
+#define COOP__DECLARE_KERNEL(name, ...)                     \
+    COOP__EXTERN_C const coop__kernel coop__kernel__##name; \
+    COOP__EXTERN_C coop_status coop__launch__##name(coop_config coop__config COOP__EACH(COOP__PARAMETER, __VA_ARGS__))
 
 #define COOP__ARGUMENT_ADDRESS(ignored, from_end, pair) (const void *)&COOP__NAME_OF pair,
 #define COOP__ARGUMENT_VALUE(ignored, from_end, pair) , *(COOP__NAMED(COOP__TYPE_OF pair) const *)coop__end[-(from_end)]

@@ -63,8 +63,7 @@ COOP__EXPORT coop__u32 coop__match(coop__u32 lanes, coop__u64 x);
 COOP__EXPORT coop__u32 coop__redux(coop__u32 lanes, coop_op op, bool is_signed, coop__u32 x);
 COOP__EXPORT void coop__sync_lanes(coop__u32 lanes);
 
-/* Some of the lanes that are at the current site with this `tag`, the caller among them. Each of them gets this mask.
- */
+/* Some of the lanes that are at the current site with this `tag`, the caller among them. Each gets this mask. */
 COOP__EXPORT coop__u32 coop__active_lanes(coop__u32 tag);
 /* The same, but under any seed it holds every lane that can reach the site. */
 COOP__EXPORT coop__u32 coop__gathered_lanes(void);
@@ -98,8 +97,7 @@ COOP__EXPORT void coop__cluster_wait(void);   /* acquires */
 COOP__EXPORT void coop__cluster_arrive_relaxed(void);
 /* The caller's own shared address, as the block of that rank has it. */
 COOP__EXPORT void *coop__cluster_map(const void *shared, coop__u32 block);
-/* Stores a word in another block (or this one) and counts 4 bytes, with release, on its barrier. Addresses are local.
- */
+/* Stores a word in any block, and counts 4 bytes, with release, on its barrier. The addresses are the caller's own. */
 COOP__EXPORT void coop__push(coop__u32 *slot, coop__u32 word, coop__u64 *barrier, coop__u32 block);
 
 /* Atomics, in shared or device memory. Values are bits, zero-extended. A scope below COOP_BLOCK means the block. */

@@ -106,8 +106,8 @@ COOP__INLINE void coop__store(void *address, coop__u32 bytes, coop__u64 x, coop_
  * Device scope serves every scope at no cost, but for ordering. So a release is a fence at the scope asked for, and
  * an acquire is part of the instruction, where it is cheaper than a fence.
  */
-COOP__INLINE coop__u64 coop__update(void *address, coop__atomic_op op, coop__type type, coop__u64 x, coop__u64 expected,
-                                    coop_order order, coop_level scope)
+COOP__LAZY coop__u64 coop__update(void *address, coop__atomic_op op, coop__type type, coop__u64 x, coop__u64 expected,
+                                  coop_order order, coop_level scope)
 {
     bool is_signed = type == COOP__I32 || type == COOP__I64, acquires = order & COOP_ACQUIRE;
     coop__u32 narrow = 0;
