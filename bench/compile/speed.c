@@ -9,7 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { RUNS = 3 }; /* after the run that is checked, which warms the caches */
+enum { RUNS = 5 }; /* after the run that is checked, which warms the caches */
 
 static char *read_text(const char *path)
 {

@@ -32,7 +32,7 @@ typedef const char *COOP_RESTRICT row_constants;
     X(body, cluster, row_cluster, coop_this_cluster(self), ROW_CLUSTER_BLOCKS * 1024, 32, 8, true) \
     X(body, odd_warp, row_tiled, coop_this_warp(self), 32, 32, 16, false)                          \
     X(body, odd_block, row_block, coop_this_block(self), ROW_BLOCK_THREADS, 32, 16, false)         \
-    X(body, odd_cluster, row_cluster, coop_this_cluster(self), ROW_CLUSTER_BLOCKS * 1024, 32, 16, false)
+    X(body, odd_cluster, row_cluster, coop_this_cluster(self), ROW_CLUSTER_BLOCKS * 1024, 32, 32, false)
 
 #define ROW_KERNEL(name, body, shape, group, lanes, pieces, vectors, bf16)                       \
     COOP_KERNEL(name, shape, (void *, out), (const void *, in), (row_constants, weight),       \

@@ -172,14 +172,14 @@ static inline int row_example(const row_operation *operation)
 {
     static const row_trial trials[] = {
         {37, 24, 4, 0}, {19, 120, 200, 0}, {5, 1000, 4, 0},   {2, 4104, 4, 0},  {2, 32776, 4, 0},  {5, 1, 4, 0},
-        {5, 333, 4, 0}, {3, 64, 4, 1},     {2, 4099, 200, 0}, {2, 16385, 4, 0}, {1, 140001, 4, 0},
+        {5, 333, 4, 0}, {3, 64, 4, 1},     {2, 4099, 200, 0}, {2, 16385, 4, 0}, {1, 270001, 4, 0},
     };
     bool right = true;
     for (size_t i = 0; i < sizeof trials / sizeof *trials; i++) {
         right &= row_try(operation, false, trials[i]);
         right &= row_try(operation, true, trials[i]);
     }
-    if (right) printf("%s matches its reference in float and bf16, on rows of 1 to 140001 columns\n", operation->name);
+    if (right) printf("%s matches its reference in float and bf16, on rows of 1 to 270001 columns\n", operation->name);
     return right ? EXIT_SUCCESS : EXIT_FAILURE;
 }
 
