@@ -21,6 +21,23 @@ COOP_KERNEL(partial_warp_counts, threads_180, (test_report *, report))
     EXPECT_EQUAL(coop_reduce(coop_this_block(self), 1.0F, COOP_SUM), 180);
 }
 
+/* A store of a float's low bits alone must not become a conversion to an integer. */
+COOP_KERNEL(low_bits_of_floats, threads_32, (uint32_t *, low), (uint16_t *, lowest), (double *, total), (double, x))
+{
+    double sum = coop_reduce(coop_this_warp(self), x, COOP_SUM);
+    float narrow_sum = coop_reduce(coop_this_warp(self), (float)x, COOP_SUM);
+    if (coop_thread_id(self) != 0) return;
+    double before = coop_atomic_add(total, x);
+    uint64_t sum_bits, before_bits;
+    uint32_t narrow_bits;
+    memcpy(&sum_bits, &sum, sizeof sum);
+    memcpy(&before_bits, &before, sizeof before);
+    memcpy(&narrow_bits, &narrow_sum, sizeof narrow_sum);
+    low[0] = (uint32_t)sum_bits;
+    low[2] = (uint32_t)before_bits;
+    *lowest = (uint16_t)narrow_bits;
+}
+
 COOP_KERNEL(padding_never_shows, threads_48, (test_report *, report))
 {
     coop_group block = coop_this_block(self);
@@ -159,6 +176,18 @@ static void check_scan_repair(void)
     CHECK_THAT(steps_down > 0, "these values never make the scan step down, so they show no repair");
 }
 
+static void check_low_bits(void)
+{
+    const double seventh =
+        1.0 / 7; /* 0x3fc2492492492492, or 0x3e124925 as a float; 32 times it has the same low bits */
+    uint32_t *low = TEST_DEVICE(uint32_t, 3);
+    uint16_t *lowest = TEST_DEVICE(uint16_t, 1);
+    CHECK_OK(coop_launch(low_bits_of_floats, (coop_config){0}, low, lowest, TEST_UPLOAD(double, &seventh, 1), seventh));
+    CHECK_EQUAL(*TEST_DOWNLOAD(uint32_t, low, 1), 0x92492492);
+    CHECK_EQUAL(*TEST_DOWNLOAD(uint32_t, low + 2, 1), 0x92492492);
+    CHECK_EQUAL(*TEST_DOWNLOAD(uint16_t, lowest, 1), 0x4925);
+}
+
 int main(void)
 {
     const coop_config fixed = {0}, one_block = {.grid = {1}};
@@ -176,6 +205,7 @@ int main(void)
     CHECK_KERNEL(coop_launch(offsets_do_not_wrap, one_block, device_report, 1048576, 4096));
     CHECK_KERNEL(coop_launch(groups_sync_unequally_often, one_block, device_report, TEST_DEVICE(int, 2)));
     check_too_many_blocks();
+    check_low_bits();
     check_scan_repair();
     return test_end();
 }

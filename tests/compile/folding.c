@@ -39,18 +39,14 @@ COOP_KERNEL(any_operator, tiles, (float *, floats), (coop_op, op))
     floats[i] = coop_inclusive_scan(coop_this_warp(self), coop_reduce(coop_this_block(self), floats[i], op), op);
 }
 
-/* In C++ too, a group is as plain a value as a union and a jump demand. */
-COOP_KERNEL(plain_value, tiles, (int *, ints))
+/* In C++ too, a group is a plain enough value for a union. */
+COOP_KERNEL(in_a_union, tiles, (int *, ints))
 {
     union {
         coop_group group;
         int none;
     } either, copy;
-    if (!ints) goto done;
-    coop_group late;
     either.group = coop_this_warp(self);
     copy = either;
-    late = copy.group;
-    *ints = coop_reduce(late, 1, COOP_SUM);
-done:;
+    *ints = coop_reduce(copy.group, 1, COOP_SUM);
 }

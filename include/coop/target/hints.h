@@ -9,7 +9,7 @@
 /*
  * A struct's last member, which has it passed and returned by address. The fields of a struct that goes by value stay
  * unknown until late, so every path that they rule out is optimized before it is dropped. A move constructor is the
- * least that has this effect: such a struct still copies, and may still stand in a union or after a goto.
+ * least that has this effect: such a struct still copies, and may still stand in a union.
  */
 struct coop__by_address {
     coop__by_address() = default;

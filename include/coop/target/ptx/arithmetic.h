@@ -4,16 +4,23 @@
 
 #include "../../types.h"
 
-#define COOP__RETURN_FLOAT(name)                                                                  \
-    do {                                                                                          \
-        coop__u32 narrow;                                                                         \
-        coop__u64 wide;                                                                           \
-        if (is_double) {                                                                          \
-            COOP__ASM(name ".f64 %0, %1, %2;" : "=l"(wide) : "l"(a), "l"(b));                     \
-            return wide;                                                                          \
-        }                                                                                         \
-        COOP__ASM(name ".f32 %0, %1, %2;" : "=r"(narrow) : "r"((coop__u32)a), "r"((coop__u32)b)); \
-        return narrow;                                                                            \
+/*
+ * %0 = %1 op %2, on floats of `size` bits in integer registers. They are moved through float registers, or ptxas would
+ * take the result's register for one, and a store of its low half for a conversion.
+ */
+#define COOP__ON_FLOATS(op, size) \
+    "{ .reg .f" size " a, b; mov.b" size " a, %1; mov.b" size " b, %2; " op ".f" size " a, a, b; mov.b" size " %0, a; }"
+
+#define COOP__RETURN_FLOAT(op)                                                                      \
+    do {                                                                                            \
+        coop__u32 narrow;                                                                           \
+        coop__u64 wide;                                                                             \
+        if (is_double) {                                                                            \
+            COOP__ASM(COOP__ON_FLOATS(op, "64") : "=l"(wide) : "l"(a), "l"(b));                     \
+            return wide;                                                                            \
+        }                                                                                           \
+        COOP__ASM(COOP__ON_FLOATS(op, "32") : "=r"(narrow) : "r"((coop__u32)a), "r"((coop__u32)b)); \
+        return narrow;                                                                              \
     } while (0)
 
 COOP__INLINE coop__u64 coop__float_add(bool is_double, coop__u64 a, coop__u64 b) { COOP__RETURN_FLOAT("add.rn"); }
@@ -29,9 +36,9 @@ COOP__INLINE coop__u64 coop__float_pick(bool is_double, bool greater, coop__u64 
 COOP__INLINE coop__u32 coop__float_canonical(coop__u32 bits, bool negate)
 {
     if (negate)
-        COOP__ASM("sub.rn.f32 %0, 0f80000000, %1;" : "=r"(bits) : "r"(bits));
+        COOP__ASM(COOP__ON_FLOATS("sub.rn", "32") : "=r"(bits) : "r"(0x80000000U), "r"(bits));
     else
-        COOP__ASM("add.rn.f32 %0, 0f80000000, %1;" : "=r"(bits) : "r"(bits));
+        COOP__ASM(COOP__ON_FLOATS("add.rn", "32") : "=r"(bits) : "r"(0x80000000U), "r"(bits));
     return bits;
 }
 

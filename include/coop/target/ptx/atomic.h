@@ -90,12 +90,17 @@ COOP__INLINE void coop__store(void *address, coop__u32 bytes, coop__u64 x, coop_
             COOP__ASM volatile("atom" qualifiers ".cas.b" size " %0, [%1], %2, %3;" : "=" r(old) : "l"(address), \
                                r(expected), r(x) : "memory");                                                    \
     } while (0)
+/* Through a float register, for the reason that COOP__ON_FLOATS gives. */
+#define COOP__ATOM_FLOAT(qualifiers, size, r, old, x)                                            \
+    COOP__ASM volatile("{ .reg .f" size " x; mov.b" size " x, %2; atom" qualifiers ".add.f" size \
+                       " x, [%1], x; mov.b" size " %0, x; }" : "=" r(old) : "l"(address),        \
+                       r(x) : "memory")
 #define COOP__ATOM_ANY(qualifiers)                                                             \
     do {                                                                                       \
         if (op == COOP__ATOMIC_ADD && type == COOP__F32)                                       \
-            COOP__ATOM(qualifiers ".add.f32", "r", narrow, (coop__u32)x);                      \
+            COOP__ATOM_FLOAT(qualifiers, "32", "r", narrow, (coop__u32)x);                     \
         else if (op == COOP__ATOMIC_ADD && type == COOP__F64)                                  \
-            COOP__ATOM(qualifiers ".add.f64", "l", wide, x);                                   \
+            COOP__ATOM_FLOAT(qualifiers, "64", "l", wide, x);                                  \
         else if (type < COOP__I64)                                                             \
             COOP__ATOM_BITS(qualifiers, "32", "r", narrow, (coop__u32)x, (coop__u32)expected); \
         else                                                                                   \
