@@ -46,7 +46,6 @@ COOP_FN coop__u32 coop__rake_reduce(const coop__part *part, coop__fold fold, coo
     coop__u32 lane = part->context->lane, spread = part->count > 256 ? 5 : 3;
     coop__u32 at = (part->fixed && spread == 3 ? 0 : part->rank / 32 * 256) + 4 * lane;
     const coop__u32 *own = rake.words + at;
-    COOP__SEEM_LONG(); /* unrolled, a loop would compute these addresses anew in every turn: dynamic_shape */
     if (part->rank < 4U << spread) {
         coop__set_neutral(fold, &x);
         if (at < part->count) x = coop__fold_four(fold, own);

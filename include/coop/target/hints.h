@@ -1,4 +1,4 @@
-/* Hints to nvcc and NVRTC, which change no result. Most shorten the compile: compile_nvrtc chose where they stand. */
+/* Hints that shorten a compile by nvcc or NVRTC, and change no result. compile_nvrtc chose where they stand. */
 #ifndef COOP__TARGET_HINTS_H
 #define COOP__TARGET_HINTS_H
 
@@ -28,16 +28,11 @@ struct coop__by_address {
  */
 #define COOP__ONCE_KNOWN(known, f) ((int)(known) < 0 ? (decltype(&f))1 : f)
 
-/* Keeps a loop around this statement from being unrolled: assembly is weighed by its semicolons, even in a comment. */
-#define COOP__EIGHT(text) text text text text text text text text
-#define COOP__SEEM_LONG() asm volatile("// " COOP__EIGHT(COOP__EIGHT("a;")))
-
 #else
 
 #define COOP__BY_ADDRESS
 #define COOP__IN(T) T
 #define COOP__ONCE_KNOWN(known, f) f
-#define COOP__SEEM_LONG() ((void)0)
 
 #endif
 
