@@ -22,18 +22,21 @@ struct coop__by_address {
 /* The type of a large function's parameter that it only reads. One of its own would make that slower to inline. */
 #define COOP__IN(T) const T &
 
-/*
- * The function f, hidden from the inliner until it can tell that `known` is below 2^31. Inlining starts at the leaves,
- * so it would otherwise copy all of f's cases into each caller in turn, before a constant from the kernel picks one.
- */
-#define COOP__ONCE_KNOWN(known, f) ((int)(known) < 0 ? (decltype(&f))1 : f)
-
 #else
 
 #define COOP__BY_ADDRESS
 #define COOP__IN(T) T
-#define COOP__ONCE_KNOWN(known, f) f
 
+#endif
+
+/*
+ * The function f, hidden from the inliner until it can tell that `known` is below 2^31. Inlining starts at the leaves,
+ * so it would otherwise copy all of f's cases into each caller in turn, before a constant from the kernel picks one.
+ */
+#if COOP__CUDA && !defined(__CUDACC_DEBUG__)
+#define COOP__ONCE_KNOWN(known, f) ((int)(known) < 0 ? (decltype(&f))1 : f)
+#else
+#define COOP__ONCE_KNOWN(known, f) f
 #endif
 
 /* An if on a constant. Where it fails, no COOP__LAZY function in its statement is parsed. */
