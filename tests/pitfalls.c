@@ -22,7 +22,7 @@ COOP_KERNEL(partial_warp_counts, threads_180, (test_report *, report))
 }
 
 /* A store of a float's low bits alone must not become a conversion to an integer. */
-COOP_KERNEL(low_bits_of_floats, threads_32, (uint32_t *, low), (uint16_t *, lowest), (double *, total), (double, x))
+COOP_KERNEL(low_bits_of_floats, threads_32, (uint32_t *, low), (uint16_t *, lowest), (uint8_t *, byte), (double *, total), (double, x))
 {
     double sum = coop_reduce(coop_this_warp(self), x, COOP_SUM);
     float narrow_sum = coop_reduce(coop_this_warp(self), (float)x, COOP_SUM);
@@ -36,6 +36,7 @@ COOP_KERNEL(low_bits_of_floats, threads_32, (uint32_t *, low), (uint16_t *, lowe
     low[0] = (uint32_t)sum_bits;
     low[2] = (uint32_t)before_bits;
     *lowest = (uint16_t)narrow_bits;
+    *byte = (uint8_t)coop_f16_from_float((float)x).bits;
 }
 
 COOP_KERNEL(padding_never_shows, threads_48, (test_report *, report))
@@ -178,14 +179,17 @@ static void check_scan_repair(void)
 
 static void check_low_bits(void)
 {
-    const double seventh =
-        1.0 / 7; /* 0x3fc2492492492492, or 0x3e124925 as a float; 32 times it has the same low bits */
+    /* 0x3fc2492492492492, 0x3e124925 as a float and 0x3092 as a half. 32 times as much has the same low bits. */
+    const double seventh = 1.0 / 7;
     uint32_t *low = TEST_DEVICE(uint32_t, 3);
     uint16_t *lowest = TEST_DEVICE(uint16_t, 1);
-    CHECK_OK(coop_launch(low_bits_of_floats, (coop_config){0}, low, lowest, TEST_UPLOAD(double, &seventh, 1), seventh));
+    uint8_t *byte = TEST_DEVICE(uint8_t, 1);
+    CHECK_OK(coop_launch(low_bits_of_floats, (coop_config){0}, low, lowest, byte, TEST_UPLOAD(double, &seventh, 1),
+                         seventh));
     CHECK_EQUAL(*TEST_DOWNLOAD(uint32_t, low, 1), 0x92492492);
     CHECK_EQUAL(*TEST_DOWNLOAD(uint32_t, low + 2, 1), 0x92492492);
     CHECK_EQUAL(*TEST_DOWNLOAD(uint16_t, lowest, 1), 0x4925);
+    CHECK_EQUAL(*TEST_DOWNLOAD(uint8_t, byte, 1), 0x92);
 }
 
 int main(void)

@@ -62,17 +62,18 @@ COOP__ANYWHERE float coop__widen_f16(unsigned short bits)
     return coop__word_float(sign | coop__float_word((float)size / (1 << 24)));
 }
 #else
+/* Through a float register, for the reason that COOP__ON_FLOATS gives. */
 COOP__ANYWHERE coop__u32 coop__narrow_f16(float x)
 {
     unsigned short bits;
-    COOP__ASM("cvt.rn.f16.f32 %0, %1;" : "=h"(bits) : "f"(x));
+    COOP__ASM("{ .reg .f16 h; cvt.rn.f16.f32 h, %1; mov.b16 %0, h; }" : "=h"(bits) : "f"(x));
     return bits;
 }
 
 COOP__ANYWHERE float coop__widen_f16(unsigned short bits)
 {
     float x;
-    COOP__ASM("cvt.f32.f16 %0, %1;" : "=f"(x) : "h"(bits));
+    COOP__ASM("{ .reg .f16 h; mov.b16 h, %1; cvt.f32.f16 %0, h; }" : "=f"(x) : "h"(bits));
     return x;
 }
 #endif
