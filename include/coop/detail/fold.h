@@ -46,6 +46,7 @@ COOP__INLINE void coop__copy_words(coop__u32 *to, const coop__u32 *from, coop__u
 
 COOP__INLINE coop__u64 coop__get_number(coop__type type, const coop__u32 *words)
 {
+    /* NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult) */
     return COOP__TYPE_WORDS(type) == 2 ? (coop__u64)words[1] << 32 | words[0] : words[0];
 }
 

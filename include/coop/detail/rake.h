@@ -74,6 +74,7 @@ COOP__LAZY coop__u32 coop__rake_scan(const coop__part *part, coop__fold fold, co
         coop__u32 before = coop__join(fold, three, four.u32[3]);
         coop__lanes_scan(&lanes, fold, 0, &before, true, &sum);
         if (lanes.rank == 0) coop__set_neutral(fold, &before);
+        /* NOLINTNEXTLINE(clang-analyzer-core.DivideZero): a tile has 8 lanes or more */
         if (lanes.rank == tile - 1) rake.results[part->rank / tile] = sum;
         four.u32[0] = before;
         four.u32[1] = coop__join(fold, before, one);
