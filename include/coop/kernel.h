@@ -60,8 +60,6 @@
     coop__enter_grid(&coop__thread_context, COOP__AXES(shape, grid), cooperative, workspace);                  \
     COOP__IF_CONSTANT(coop__max_cluster > 1) coop__enter_cluster(&coop__thread_context, COOP__AXES(shape, cluster))
 
-#define COOP__FIXED_PRODUCT(x, y, z) (((x) | (y) | (z)) < 0 ? COOP_DYNAMIC : (coop_index)(x) * (y) * (z))
-
 COOP__INLINE void coop__enter_block(coop__context *c, int x, int y, int z, coop__u32 max_threads, bool whole_warps)
 {
     c->fixed_threads = COOP__FIXED_PRODUCT(x, y, z);

@@ -24,7 +24,7 @@
 
 #define COOP__SCRATCH_TERM(name, bytes) +((bytes) + 15) / 16 * 16
 #define COOP_SCRATCH_BYTES(shape) \
-    (0 COOP__EACH_SCRATCH(COOP__SCRATCH_TERM, (COOP__MAX_THREADS(shape) + 31) / 32, COOP__MAX_CLUSTER(shape)))
+    (0 COOP__EACH_SCRATCH(COOP__SCRATCH_TERM, COOP__WARPS(COOP__MAX_THREADS(shape)), COOP__MAX_CLUSTER(shape)))
 
 #define COOP__SCRATCH_MEMBER(name, bytes) coop__scratch name;
 

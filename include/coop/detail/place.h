@@ -6,7 +6,6 @@
 
 #define COOP__MIN(a, b) ((a) < (b) ? (a) : (b))
 #define COOP__IS_POWER_OF_TWO(n) (((n) & ((n) - 1)) == 0)
-#define COOP__WARPS(threads) (((threads) + 31) / 32)
 
 typedef struct {
     coop__u32 x, y, z;
