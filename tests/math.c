@@ -3,7 +3,7 @@
  * code under its internal names. `math SAMPLES` draws more arguments and prints each function's worst error.
  */
 #include <coop/coop.h>
-#include <coop/math/functions.h>
+#include <coop/libc/math/functions.h>
 
 #include "test.h"
 

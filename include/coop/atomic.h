@@ -2,7 +2,7 @@
 #ifndef COOP__ATOMIC_H
 #define COOP__ATOMIC_H
 
-#include "detail/value.h"
+#include "detail/value/value.h"
 
 /* Relaxed and device-wide. */
 #define coop_atomic_add(p, x) coop_atomic_add_explicit(p, x, COOP_RELAXED, COOP_GRID)

@@ -2,7 +2,7 @@
 #ifndef COOP__BITS_H
 #define COOP__BITS_H
 
-#include "target/bits.h"
+#include "detail/base/bits.h"
 #include "target/reverse_bits.h"
 
 COOP_FN int coop_popcount32(unsigned x) { return (int)coop__popc(x); }

@@ -2,7 +2,7 @@
 #ifndef COOP__GROUP_H
 #define COOP__GROUP_H
 
-#include "detail/rules.h"
+#include "detail/group/rules.h"
 
 /* Opaque: every field is internal. */
 typedef struct {

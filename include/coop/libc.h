@@ -5,7 +5,7 @@
 #ifndef COOP__LIBC_H
 #define COOP__LIBC_H
 
+#include "libc/names.h"
 #include "math.h"
-#include "target/libc.h"
 
 #endif

@@ -2,8 +2,8 @@
 #ifndef COOP__MAPPING_H
 #define COOP__MAPPING_H
 
-#include "detail/macros.h"
-#include "target/language.h"
+#include "detail/base/language.h"
+#include "detail/base/macros.h"
 
 #define COOP__MAX_SIZES 32
 

@@ -2,10 +2,10 @@
 #ifndef COOP__REDUCE_H
 #define COOP__REDUCE_H
 
-#include "detail/block.h"
-#include "detail/cluster.h"
-#include "detail/errand.h"
-#include "detail/value.h"
+#include "detail/exchange/block.h"
+#include "detail/exchange/cluster.h"
+#include "detail/exchange/errand.h"
+#include "detail/value/value.h"
 
 #define coop_reduce(g, x, op) COOP__ON_NUMBER(coop__reduce, COOP__AT(g, "coop_reduce"), x, 1, op, 0)
 

@@ -2,7 +2,7 @@
 #ifndef COOP__SHAPE_H
 #define COOP__SHAPE_H
 
-#include "detail/macros.h"
+#include "detail/base/macros.h"
 #include "types.h"
 
 /* A clause is a list: its kind, how many numbers it has, and the numbers. */

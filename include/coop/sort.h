@@ -5,8 +5,8 @@
 #ifndef COOP__SORT_H
 #define COOP__SORT_H
 
-#include "sort/merge.h"
-#include "sort/network.h"
+#include "detail/sort/merge.h"
+#include "detail/sort/network.h"
 
 /* Ascending; -0 is below +0, and NaN is last. */
 #define coop_sort(g, keys, n) coop__sort(COOP__AT(g, "coop_sort"), keys, COOP__KEY_TYPE_AT(keys), n)

@@ -2,7 +2,7 @@
 #ifndef COOP__SPLIT_H
 #define COOP__SPLIT_H
 
-#include "detail/cut.h"
+#include "detail/group/cut.h"
 
 /* All threads of the parent call these, with the same unit and mappings. Neither waits for other warps. */
 #define coop_split(unit, parent, ...) \

@@ -2,9 +2,9 @@
 #ifndef COOP__SYNC_H
 #define COOP__SYNC_H
 
-#include "detail/cluster.h"
-#include "detail/errand.h"
-#include "detail/part.h"
+#include "detail/exchange/cluster.h"
+#include "detail/exchange/errand.h"
+#include "detail/exchange/part.h"
 
 /* Waits for all members, which may call from different statements. For a virtual group, that is the whole parent. */
 #define coop_sync(g) coop__sync(COOP__AT(g, "coop_sync"), false)

@@ -8,9 +8,9 @@
 #ifndef COOP__TOP_K_H
 #define COOP__TOP_K_H
 
-#include "detail/block.h"
-#include "sort/members.h"
-#include "sort/stripe.h"
+#include "detail/exchange/block.h"
+#include "detail/sort/members.h"
+#include "detail/sort/stripe.h"
 
 /*
  * Best first; of equal keys the earlier wins, and NaN is last. Places beyond n get the index -1 and no key. Virtual

@@ -2,7 +2,7 @@
 #ifndef COOP__TYPES_H
 #define COOP__TYPES_H
 
-#include "target/compiler.h"
+#include "detail/base/compiler.h"
 
 #define COOP_WARP_SIZE 32
 #define COOP_DYNAMIC (-1)

@@ -35,7 +35,7 @@ static list clang_command(const options *o, const source_file *source, const gpu
     ADD(&command, "-fconvergent-functions");                 /* or a barrier may be copied into both arms of a branch */
     ADD(&command, "-Xclang", "-no-enable-noundef-analysis"); /* a broadcast's x is set in one thread only */
     add_list(&command, o->language);
-    ADD(&command, "-nostdlibinc", "-isystem", installed("include/coop/target/libc"));
+    ADD(&command, "-nostdlibinc", "-isystem", installed("include/coop/libc"));
     add_preprocessor_flags(o, source, &command, dependency_files);
     ADD(&command, "-x", "c", source->path);
     return command;

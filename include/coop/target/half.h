@@ -5,7 +5,7 @@
 #ifndef COOP__TARGET_HALF_H
 #define COOP__TARGET_HALF_H
 
-#include "bits.h"
+#include "../detail/base/bits.h"
 
 /* As COOP_FN, for a function that host code may call too. */
 #if COOP__CUDA && !defined(__CUDACC_RTC__)

@@ -2,9 +2,9 @@
 #ifndef COOP__TARGET_H
 #define COOP__TARGET_H
 
-#include "bits.h"
-#include "hints.h"
-#include "language.h"
+#include "../detail/base/bits.h"
+#include "../detail/base/hints.h"
+#include "../detail/base/language.h"
 
 #if COOP__PTX
 #include "ptx/arithmetic.h"

@@ -2,7 +2,7 @@
 #ifndef COOP__TARGET_CPU_ARITHMETIC_H
 #define COOP__TARGET_CPU_ARITHMETIC_H
 
-#include "../bits.h"
+#include "../../detail/base/bits.h"
 
 /* Hides where a value came from and where it goes. */
 COOP__INLINE coop__u64 coop__opaque(coop__u64 bits)

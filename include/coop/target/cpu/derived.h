@@ -2,7 +2,7 @@
 #ifndef COOP__TARGET_CPU_DERIVED_H
 #define COOP__TARGET_CPU_DERIVED_H
 
-#include "../language.h"
+#include "../../detail/base/language.h"
 #include "primitives.h"
 
 #define COOP__ASSUME(condition) ((void)0)

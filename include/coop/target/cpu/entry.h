@@ -2,8 +2,7 @@
 #ifndef COOP__TARGET_CPU_ENTRY_H
 #define COOP__TARGET_CPU_ENTRY_H
 
-#include "../../detail/macros.h"
-#include "../../launch.h"
+#include "../../detail/base/macros.h"
 
 /* In these, `...` is one ignored argument and then the (type, name) pairs. */
 #define COOP__DECLARE_KERNEL(name, ...)                     \

@@ -2,7 +2,7 @@
 #ifndef COOP__TARGET_CPU_LIBC_H
 #define COOP__TARGET_CPU_LIBC_H
 
-#include "../compiler.h"
+#include "../../detail/base/compiler.h"
 
 #include <assert.h>
 #include <stdio.h>

@@ -1,4 +1,2 @@
-/* <stdio.h> for C on a GPU: printf. */
-#include "../ptx/print.h"
-
-#include <stddef.h>
+/* The first release documented this folder for -isystem. */
+#include "../../libc/stdio.h"

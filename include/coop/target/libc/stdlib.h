@@ -1,11 +1,2 @@
-/* <stdlib.h> for C on a GPU: absolute values. */
-#ifndef COOP__TARGET_LIBC_STDLIB_H
-#define COOP__TARGET_LIBC_STDLIB_H
-
-#include <stddef.h>
-
-#define abs(x) __builtin_abs(x)
-#define labs(x) __builtin_labs(x)
-#define llabs(x) __builtin_llabs(x)
-
-#endif
+/* The first release documented this folder for -isystem. */
+#include "../../libc/stdlib.h"

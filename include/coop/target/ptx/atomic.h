@@ -2,7 +2,7 @@
 #ifndef COOP__TARGET_PTX_ATOMIC_H
 #define COOP__TARGET_PTX_ATOMIC_H
 
-#include "../bits.h"
+#include "../../detail/base/bits.h"
 
 #if COOP__HAS_CLUSTERS
 #define COOP__CLUSTER_SCOPE ".cluster"

@@ -2,7 +2,7 @@
 #ifndef COOP__TARGET_PTX_ENTRY_H
 #define COOP__TARGET_PTX_ENTRY_H
 
-#include "../../detail/macros.h"
+#include "../../detail/base/macros.h"
 #include "../../types.h"
 
 #define COOP__ASSUME(condition) __builtin_assume(condition)

@@ -2,7 +2,7 @@
 #ifndef COOP__TARGET_PTX_PRINT_H
 #define COOP__TARGET_PTX_PRINT_H
 
-#include "../compiler.h"
+#include "../../detail/base/compiler.h"
 
 #if !COOP__CUDA
 /* The driver's. It takes the arguments in a buffer, each at its natural alignment, which is what a va_list is here. */
