@@ -6,7 +6,6 @@ export TMPDIR="$scratch/tmp"
 # A compiler with a temporary file and a child of its own. It signals coopcc once both are there.
 cat >slow-cc <<'END'
 #!/bin/sh
-[ "$1" != --version ] || exit 0
 : >"$TMPDIR/half-written"
 (sleep 1 && : >survived) &
 kill -s "$SIGNAL" "$PPID"

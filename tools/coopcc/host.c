@@ -35,6 +35,13 @@ static void add_coop_headers(const options *o, list *command)
     ADD(command, "-I", installed("include"), o->check ? "-DCOOP__CHECKED" : NULL);
 }
 
+/* A broadcast's x is set in one thread only. From version 14 on, clang assumes that every argument is set. */
+static void allow_unset_arguments(const options *o, list *command)
+{
+    long clang = host_number(o, "__clang_major__");
+    if (clang >= 14) ADD(command, "-Xclang", clang == 14 ? "-disable-noundef-analysis" : "-no-enable-noundef-analysis");
+}
+
 /* The GPU code goes before the user's own -include files, which may include coop.h. */
 static list source_command(const options *o, const source_file *source, const char *gpu_header)
 {
@@ -42,7 +49,7 @@ static list source_command(const options *o, const source_file *source, const ch
     if (gpu_header) ADD(&command, "-include", gpu_header);
     if (source->is_c) {
         ADD(&command, "-fstack-clash-protection"); /* so that a large array cannot jump over a fiber's guard page */
-        if (host_compiler_is_clang(o)) ADD(&command, "-Xclang", "-no-enable-noundef-analysis");
+        allow_unset_arguments(o, &command);
     }
     add_list(&command, o->common);
     add_list(&command, o->compile_only);
@@ -54,28 +61,19 @@ static list source_command(const options *o, const source_file *source, const ch
     return command;
 }
 
-void defer_to_host(const options *o)
+list plain_host_command(const options *o)
 {
     list command = begin_command(o);
     add_list(&command, o->cc_arguments);
     if (o->source_count) add_coop_headers(o, &command);
-    become(command);
+    return command;
 }
 
-bool has_kernels(const options *o, const source_file *source)
-{
-    const char *preprocessed = temporary("source.i");
-    list command = source_command(o, source, NULL);
-    ADD(&command, "-E", "-w", "-DCOOP__MODULE=coop__a_kernel_is_here", "-o", preprocessed);
-    run_or_exit(command);
-    return strstr(read_file(preprocessed, NULL), "coop__a_kernel_is_here") != NULL;
-}
-
-void check_host_syntax(const options *o, const source_file *source)
+list inspection_command(const options *o, const source_file *source)
 {
     list command = source_command(o, source, NULL);
-    ADD(&command, "-fsyntax-only", "-w");
-    run_or_exit(command);
+    ADD(&command, "-w");
+    return command;
 }
 
 void compile_for_host(const options *o, const source_file *source, const char *gpu_header, const char *output,

@@ -1,14 +1,14 @@
-/* The host compiler's commands. Each ends coopcc if it fails. */
+/* The host compiler's commands. Those that are run here end coopcc if they fail. */
 #ifndef COOPCC_HOST_H
 #define COOPCC_HOST_H
 
 #include "options.h"
 
 /* For -E and its like, and for questions such as -dumpmachine: the host compiler takes over. */
-__attribute__((noreturn)) void defer_to_host(const options *o);
+list plain_host_command(const options *o);
+/* Reads the source as its compile will, without warnings. The caller adds -E or -fsyntax-only. */
+list inspection_command(const options *o, const source_file *source);
 
-bool has_kernels(const options *o, const source_file *source);
-void check_host_syntax(const options *o, const source_file *source);
 /* `gpu_header` may be null. */
 void compile_for_host(const options *o, const source_file *source, const char *gpu_header, const char *output,
                       list *dependency_files);

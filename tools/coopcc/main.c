@@ -50,6 +50,33 @@ static void prepare_source(const options *o, source_file *source)
     }
 }
 
+static bool has_kernels(const options *o, const source_file *source)
+{
+    const char *preprocessed = temporary("source.i");
+    list command = inspection_command(o, source);
+    ADD(&command, "-E", "-DCOOP__MODULE=coop__a_kernel_is_here", "-o", preprocessed);
+    run_or_exit(command);
+    return strstr(read_file(preprocessed, NULL), "coop__a_kernel_is_here") != NULL;
+}
+
+static void check_host_syntax(const options *o, const source_file *source)
+{
+    list command = inspection_command(o, source);
+    ADD(&command, "-fsyntax-only");
+    run_or_exit(command);
+}
+
+/* Older compilers cannot tell the checker which accesses are volatile. */
+static void require_checking_compiler(const options *o)
+{
+    bool is_clang = host_compiler_is_clang(o);
+    long version = host_number(o, is_clang ? "__clang_major__" : "__GNUC__");
+    if (version < (is_clang ? 14 : 11)) {
+        fail("--check needs gcc 11 or clang 14, or later, and %s is %s %ld; name another with --host-compiler",
+             host_compiler(o), is_clang ? "clang" : "gcc", version);
+    }
+}
+
 static void exit_on_errors(const options *o, const source_file *source, const gpu_code *code)
 {
     if (!code->errors) return;
@@ -111,10 +138,12 @@ int main(int argc, char **argv)
     options o = parse_options(expand_response_files(arguments));
 
     bool has_input = o.source_count || (o.last_stage == LINK && o.has_linker_input);
-    if (o.last_stage == PREPROCESS || (!has_input && o.last_stage == LINK && o.cc_arguments.count)) defer_to_host(&o);
+    if (o.last_stage == PREPROCESS || (!has_input && o.last_stage == LINK && o.cc_arguments.count))
+        become(plain_host_command(&o));
     if (!has_input) fail("there is no source file to compile; see coopcc --help");
 
     for (size_t i = 0; i < o.source_count; i++) prepare_source(&o, &o.sources[i]);
+    if (o.check && o.source_count) require_checking_compiler(&o);
     /* A wrong name is an error even where no file has kernels. */
     if (o.gpu_compiler && !o.check) find_gpu_compiler(&o);
 

@@ -76,12 +76,59 @@ static const char *ask(const char *program, const char *question)
     return answer ? answer : "";
 }
 
-bool host_compiler_is_clang(const options *o)
+/* Only the flags that can change a predefined macro are given, since others may write files or print. */
+static const char *host_macros(const options *o)
 {
-    static const char *version;
-    if (!version) version = ask(host_compiler(o), "--version");
-    return strstr(version, "clang version") != NULL;
+    static const char *const with_value[] = {"-target", "--sysroot", "-specs", NULL};
+    static const char *const alone[] = {"-m*",
+                                        "-std=*",
+                                        "-ansi",
+                                        "--target=*",
+                                        "--sysroot=*",
+                                        "-specs=*",
+                                        "-fsigned-char",
+                                        "-fno-signed-char",
+                                        "-funsigned-char",
+                                        "-fno-unsigned-char",
+                                        "-fshort-wchar",
+                                        "-fno-short-wchar",
+                                        NULL};
+    list command = {0};
+    ADD(&command, host_compiler(o));
+    for (size_t i = 0; i < o->common.count; i++) {
+        const char *const *flag = &o->common.items[i];
+        if (is_one_of(*flag, with_value)) ADD(&command, flag[0], flag[1]);
+        if (is_one_of(*flag, alone)) ADD(&command, *flag);
+    }
+    const char *probe = temporary("probe.c");
+    static const char text[] = "#if __has_include(<features.h>)\n#include <features.h>\n#endif\n";
+    write_file(probe, text, strlen(text));
+    ADD(&command, "-E", "-dM", "-w", probe);
+    job task = {.command = command, .log = temporary("macros")};
+    run_jobs(&task, 1);
+    const char *output = read_file(task.log, NULL);
+    if (task.succeeded) return output;
+    fputs(output, stderr);
+    exit(EXIT_FAILURE);
 }
+
+const char *host_macro(const options *o, const char *name)
+{
+    static const char *macros;
+    if (!macros) macros = host_macros(o);
+    const char *start = format("#define %s ", name), *line = strstr(macros, start);
+    if (!line) return NULL;
+    const char *value = line + strlen(start);
+    return format("%.*s", (int)strcspn(value, "\n"), value);
+}
+
+long host_number(const options *o, const char *name)
+{
+    const char *value = host_macro(o, name);
+    return value ? strtol(value, NULL, 0) : 0;
+}
+
+bool host_compiler_is_clang(const options *o) { return host_macro(o, "__clang__") != NULL; }
 
 static bool is_new_enough(const char *clang) { return strtol(ask(clang, "-dumpversion"), NULL, 10) >= OLDEST_CLANG; }
 

@@ -15,6 +15,9 @@ typedef struct {
 const char *installed(const char *relative_path);
 
 const char *host_compiler(const options *o);
+/* What the host compiler or its C library predefines under the user's flags: null, or 0, where it does not. */
+const char *host_macro(const options *o, const char *name);
+long host_number(const options *o, const char *name);
 bool host_compiler_is_clang(const options *o);
 
 /* Says so, the first time, if it had to settle for none. */
