@@ -54,6 +54,7 @@ coop_status coop_device_reduce(void *result, const void *input, coop_index count
                                coop_stream stream)
 {
     coop_status status = coop__check_reduce(__func__, result, input, count, type, op);
+    if (!status) status = coop__check_stream(__func__, stream);
     if (status) return status;
 
     coop_index steps = pieces(count, elements_in(REDUCE_STEP_BYTES, type));
@@ -76,6 +77,7 @@ coop_status coop_device_inclusive_scan(void *output, const void *input, coop_ind
                                        coop_stream stream)
 {
     coop_status status = coop__check_scan(__func__, output, input, count, type, op);
+    if (!status) status = coop__check_stream(__func__, stream);
     return status ? status : coop__scan_from(NULL, false, output, input, count, type, op, stream);
 }
 
@@ -83,6 +85,7 @@ coop_status coop_device_exclusive_scan(void *output, const void *input, coop_ind
                                        coop_stream stream)
 {
     coop_status status = coop__check_scan(__func__, output, input, count, type, op);
+    if (!status) status = coop__check_stream(__func__, stream);
     return status ? status : coop__scan_from(NULL, true, output, input, count, type, op, stream);
 }
 
@@ -109,6 +112,7 @@ coop_status coop_device_select(void *output, coop_index *kept, const void *input
     coop__job job = {.output = output, .input = input, .count = count, .select = {.kept = kept, .flags = flags}};
     coop_status status = check_select(__func__, &job, type, (coop__array){"input", input, count, size_of(type)});
     if (!status) status = check_select(__func__, &job, type, (coop__array){"flags", flags, count, 1});
+    if (!status) status = coop__check_stream(__func__, stream);
     return status ? status : run_select(job, type, stream);
 }
 
@@ -117,6 +121,7 @@ coop_status coop_device_select_if(void *output, coop_index *kept, const void *in
 {
     coop__job job = {.output = output, .input = input, .count = count, .select = {.kept = kept}};
     coop_status status = check_select(__func__, &job, type, (coop__array){"input", input, count, size_of(type)});
+    if (!status) status = coop__check_stream(__func__, stream);
     if (status) return status;
     if ((unsigned)comparison > COOP_GREATER)
         return coop__fail(COOP_INVALID, "%s: the comparison is %d, which is no coop_comparison", __func__,
@@ -160,6 +165,7 @@ coop_status coop_device_segmented_reduce(void *results, const void *input, coop_
     if (!status && segments)
         status =
             coop__check_apart(__func__, written, (coop__array){"offsets", offsets, segments + 1, size_of(offset_type)});
+    if (!status) status = coop__check_stream(__func__, stream);
     if (status) return status;
     return coop__reduce_segments(SEGMENTED_BLOCKS, results, input, count, offsets, offset_type, segments, type, op,
                                  stream);

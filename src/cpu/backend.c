@@ -1,11 +1,7 @@
-/* The CPU as a device. Every call has finished when it returns, so streams have nothing to order. */
+/* The CPU as a device. */
 #include "machine.h"
 #include "memory.h"
-
-#include <stdatomic.h>
-#include <stdint.h>
-#include <stdlib.h>
-#include <time.h>
+#include "streams.h"
 
 /* A build may stand in for an older GPU, whose kernels have no clusters. */
 enum { CLUSTER_BLOCKS = COOP__HAS_CLUSTERS ? COOP__MAX_CLUSTER_BLOCKS : 1 };
@@ -39,56 +35,6 @@ static coop_status get_properties(coop_properties *properties)
     return COOP_OK;
 }
 
-static coop_status synchronize(void) { return COOP_OK; }
-
-/* A stream needs only to differ from the others, so it is a serial number. CUDA's own handles are below the first. */
-enum { FIRST_STREAM = 16 };
-static atomic_uintptr_t next_stream = FIRST_STREAM;
-
-static coop_status stream_create(coop_stream *stream)
-{
-    *stream = (coop_stream)next_stream++; /* NOLINT(performance-no-int-to-ptr) */
-    return COOP_OK;
-}
-
-static coop_status stream_synchronize(coop_stream stream)
-{
-    (void)stream;
-    return COOP_OK;
-}
-
-static coop_status stream_destroy(coop_stream stream)
-{
-    if ((uintptr_t)stream >= FIRST_STREAM && (uintptr_t)stream < next_stream) return COOP_OK;
-    return coop__fail(COOP_INVALID, "coop_stream_destroy: %p does not come from coop_stream_create", (void *)stream);
-}
-
-static coop_status event_create(void **event)
-{
-    *event = calloc(1, sizeof(struct timespec));
-    return *event ? COOP_OK : coop__fail(COOP_NO_MEMORY, "there is no memory for a timer");
-}
-
-static coop_status event_record(void *event, coop_stream stream)
-{
-    (void)stream;
-    clock_gettime(CLOCK_MONOTONIC, event);
-    return COOP_OK;
-}
-
-static coop_status event_seconds(void *start, void *stop, double *seconds)
-{
-    const struct timespec *from = start, *to = stop;
-    *seconds = (double)(to->tv_sec - from->tv_sec) + (double)(to->tv_nsec - from->tv_nsec) * 1e-9;
-    return COOP_OK;
-}
-
-static coop_status event_destroy(void *event)
-{
-    free(event);
-    return COOP_OK;
-}
-
 static coop_status kernel_limits(const coop__kernel *kernel, coop__limits *limits)
 {
     (void)kernel;
@@ -114,14 +60,15 @@ const coop__backend coop__cpu_backend = {
     .download = coop__cpu_download,
     .fill = coop__cpu_fill,
     .copy = coop__cpu_copy,
-    .synchronize = synchronize,
-    .stream_create = stream_create,
-    .stream_synchronize = stream_synchronize,
-    .stream_destroy = stream_destroy,
-    .event_create = event_create,
-    .event_record = event_record,
-    .event_seconds = event_seconds,
-    .event_destroy = event_destroy,
+    .synchronize = coop__cpu_synchronize,
+    .stream_create = coop__cpu_stream_create,
+    .stream_is_destroyed = coop__cpu_stream_is_destroyed,
+    .stream_synchronize = coop__cpu_stream_synchronize,
+    .stream_destroy = coop__cpu_stream_destroy,
+    .event_create = coop__cpu_event_create,
+    .event_record = coop__cpu_event_record,
+    .event_seconds = coop__cpu_event_seconds,
+    .event_destroy = coop__cpu_event_destroy,
     .kernel_limits = kernel_limits,
     .resident_blocks = resident_blocks,
     .launch = coop__run_launch,

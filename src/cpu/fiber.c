@@ -1,6 +1,7 @@
 #include "fiber.h"
 
-#include <pthread.h>
+#include "runtime/locks.h"
+
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -22,7 +23,6 @@ __attribute__((weak)) void __sanitizer_start_switch_fiber(void **fake_stack, con
 __attribute__((weak)) void __sanitizer_finish_switch_fiber(void *fake_stack, const void **old_low, size_t *old_bytes);
 __attribute__((weak)) void __asan_unpoison_memory_region(const volatile void *memory, size_t bytes);
 
-static pthread_mutex_t pool_lock = PTHREAD_MUTEX_INITIALIZER;
 static stack_slab *pool;
 
 /* Guard regions cost nothing. Each mprotect costs two of the process's mappings, which run out near 32,000 stacks. */
@@ -37,7 +37,7 @@ static bool install_guard(char *guard)
 /* An odd number of pages between stacks, and tops staggered by lines, keep the hot ends apart in the caches. */
 static stack_slab *make_slab(size_t stack_bytes)
 {
-    static unsigned stagger; /* under pool_lock */
+    static unsigned stagger; /* under LOCK_STACKS */
     size_t page = (size_t)sysconf(_SC_PAGESIZE);
     size_t stride = ((GUARD_BYTES + stack_bytes + (size_t)STAGGER_LINES * CACHE_LINE + page - 1) / page | 1) * page;
     stack_slab *slab = calloc(1, sizeof *slab);
@@ -63,7 +63,7 @@ static stack_slab *make_slab(size_t stack_bytes)
 
 stack_slab *coop__slab_take(size_t stack_bytes)
 {
-    pthread_mutex_lock(&pool_lock);
+    coop__lock(LOCK_STACKS);
     stack_slab **link = &pool;
     while (*link && (*link)->stack_bytes != stack_bytes) link = &(*link)->next;
     stack_slab *slab = *link;
@@ -71,16 +71,16 @@ stack_slab *coop__slab_take(size_t stack_bytes)
         *link = slab->next;
     else
         slab = make_slab(stack_bytes);
-    pthread_mutex_unlock(&pool_lock);
+    coop__unlock(LOCK_STACKS);
     return slab;
 }
 
 void coop__slab_give(stack_slab *slab)
 {
-    pthread_mutex_lock(&pool_lock);
+    coop__lock(LOCK_STACKS);
     slab->next = pool;
     pool = slab;
-    pthread_mutex_unlock(&pool_lock);
+    coop__unlock(LOCK_STACKS);
 }
 
 bool coop__fiber_overflowed(const cpu_fiber *fiber)

@@ -2,6 +2,9 @@
 
 #include "checker.h"
 
+#include "runtime/locks.h"
+
+#include <search.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -14,58 +17,43 @@ enum {
     HASHED_BYTES = 256 << 20,
 };
 
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static device_allocation **allocations; /* by address */
-static size_t count, capacity;
+static void *allocations; /* a tree, by address */
+static size_t live_bytes;
 static unsigned long allocations_made;
 static device_allocation *oldest_freed, **after_newest_freed = &oldest_freed;
 static size_t freed_bytes;
 
 static size_t footprint(const device_allocation *allocation) { return allocation->bytes + 2 * allocation->margin; }
 
-/* How many allocations, with their margins, start at or before `address`. */
-static size_t count_up_to(const void *address)
+/* Allocations do not overlap, margins included. So only a probe, which is one byte long, equals another. */
+static int compare(const void *a, const void *b)
 {
-    size_t low = 0, high = count;
-    while (low < high) {
-        size_t middle = low + (high - low) / 2;
-        if ((uintptr_t)(allocations[middle]->start - allocations[middle]->margin) <= (uintptr_t)address)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
+    const device_allocation *left = a, *right = b;
+    uintptr_t left_start = (uintptr_t)left->start - left->margin, right_start = (uintptr_t)right->start - right->margin;
+    if (left_start < right_start) return right_start - left_start < footprint(left) ? 0 : -1;
+    return left_start - right_start < footprint(right) ? 0 : 1;
 }
 
 static device_allocation *find(const void *address)
 {
-    size_t before = count_up_to(address);
-    if (!before) return NULL;
-    device_allocation *found = allocations[before - 1];
-    return (uintptr_t)address - (uintptr_t)(found->start - found->margin) < footprint(found) ? found : NULL;
+    device_allocation probe = {.start = (char *)address, .bytes = 1};
+    device_allocation **node = (device_allocation **)tfind(&probe, &allocations, compare);
+    return node ? *node : NULL;
 }
 
 bool coop__find_allocation(const void *address, device_allocation *found)
 {
-    pthread_mutex_lock(&lock);
+    coop__lock(LOCK_CPU_MEMORY);
     const device_allocation *allocation = find(address);
     if (allocation) *found = *allocation;
-    pthread_mutex_unlock(&lock);
+    coop__unlock(LOCK_CPU_MEMORY);
     return allocation;
 }
 
 static bool insert(device_allocation *allocation)
 {
-    if (count == capacity) {
-        device_allocation **grown =
-            (device_allocation **)realloc((void *)allocations, (2 * capacity + 16) * sizeof *grown);
-        if (!grown) return false;
-        allocations = grown;
-        capacity = 2 * capacity + 16;
-    }
-    size_t at = count_up_to(allocation->start);
-    memmove((void *)(allocations + at + 1), (const void *)(allocations + at), (count++ - at) * sizeof *allocations);
-    allocations[at] = allocation;
+    if (!tsearch(allocation, &allocations, compare)) return false;
+    live_bytes += allocation->bytes;
     allocation->number = ++allocations_made;
     return true;
 }
@@ -79,9 +67,7 @@ static void destroy(device_allocation *allocation)
 
 static void remove_and_destroy(device_allocation *allocation)
 {
-    size_t after = count_up_to(allocation->start);
-    memmove((void *)(allocations + after - 1), (const void *)(allocations + after),
-            (count-- - after) * sizeof *allocations);
+    tdelete(allocation, &allocations, compare);
     destroy(allocation);
 }
 
@@ -111,10 +97,10 @@ static device_allocation *create(size_t bytes)
 coop_status coop__cpu_allocate(void **device, size_t bytes)
 {
     device_allocation *allocation = create(bytes);
-    pthread_mutex_lock(&lock);
+    coop__lock(LOCK_CPU_MEMORY);
     bool listed = allocation && insert(allocation);
     if (listed) *device = allocation->start;
-    pthread_mutex_unlock(&lock);
+    coop__unlock(LOCK_CPU_MEMORY);
     if (listed) return COOP_OK;
     if (allocation) destroy(allocation);
     return coop__fail(COOP_NO_MEMORY, "there is no room for %zu bytes of device memory", bytes);
@@ -137,14 +123,15 @@ static void hold_back(device_allocation *allocation)
 
 coop_status coop__cpu_release(void *device)
 {
-    pthread_mutex_lock(&lock);
+    coop__lock(LOCK_CPU_MEMORY);
     device_allocation *allocation = find(device);
     bool live = allocation && !allocation->freed && allocation->start == device;
+    if (live) live_bytes -= allocation->bytes;
     if (live && coop__cpu_checker)
         hold_back(allocation);
     else if (live)
         remove_and_destroy(allocation);
-    pthread_mutex_unlock(&lock);
+    coop__unlock(LOCK_CPU_MEMORY);
     if (live) return COOP_OK;
     return coop__fail(COOP_INVALID, "coop_free: %p is not the start of an allocation, or was already freed", device);
 }
@@ -204,14 +191,23 @@ coop_status coop__cpu_copy(void *to, const void *from, size_t bytes, coop_stream
 
 size_t coop__cpu_memory_bytes(void) { return (size_t)sysconf(_SC_PHYS_PAGES) * (size_t)sysconf(_SC_PAGESIZE); }
 
+static uint64_t running_hash; /* under LOCK_CPU_MEMORY, since twalk passes nothing along */
+
+static void hash_allocation(const void *node, VISIT visit, int depth)
+{
+    (void)depth;
+    const device_allocation *allocation = *(device_allocation *const *)node;
+    if ((visit == postorder || visit == leaf) && !allocation->freed)
+        running_hash = coop__hash_memory(running_hash, allocation->start, allocation->bytes);
+}
+
 bool coop__hash_device_memory(uint64_t *hash)
 {
-    size_t live_bytes = 0;
-    pthread_mutex_lock(&lock);
-    for (size_t i = 0; i < count; i++) live_bytes += allocations[i]->freed ? 0 : allocations[i]->bytes;
+    coop__lock(LOCK_CPU_MEMORY);
     bool affordable = live_bytes <= HASHED_BYTES;
-    for (size_t i = 0; affordable && i < count; i++)
-        if (!allocations[i]->freed) *hash = coop__hash_memory(*hash, allocations[i]->start, allocations[i]->bytes);
-    pthread_mutex_unlock(&lock);
+    running_hash = *hash;
+    if (affordable) twalk(allocations, hash_allocation);
+    *hash = running_hash;
+    coop__unlock(LOCK_CPU_MEMORY);
     return affordable;
 }

@@ -4,6 +4,8 @@
  */
 #include "machine.h"
 
+#include "runtime/locks.h"
+
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -23,7 +25,6 @@ struct signal_scope {
     _Alignas(max_align_t) char stack[HANDLER_STACK_BYTES]; /* an overflow leaves none for the handler */
 };
 
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static int scopes;
 static struct sigaction programs_own[SIGNALS];
 
@@ -137,10 +138,10 @@ signal_scope *coop__catch_signals(void)
         scope->previous = (stack_t){.ss_flags = SS_DISABLE};
 
     struct sigaction action = {.sa_sigaction = handle, .sa_flags = SA_SIGINFO | SA_ONSTACK | SA_NODEFER};
-    pthread_mutex_lock(&lock);
+    coop__lock(LOCK_SIGNALS);
     if (scopes++ == 0)
         for (int i = 0; i < SIGNALS; i++) sigaction(signals[i], &action, &programs_own[i]);
-    pthread_mutex_unlock(&lock);
+    coop__unlock(LOCK_SIGNALS);
     return scope;
 }
 
@@ -154,10 +155,10 @@ static void restore(int i)
 void coop__release_signals(signal_scope *scope)
 {
     if (stdout_holds() > scope->stdout_holds) funlockfile(stdout);
-    pthread_mutex_lock(&lock);
+    coop__lock(LOCK_SIGNALS);
     if (--scopes == 0)
         for (int i = 0; i < SIGNALS; i++) restore(i);
-    pthread_mutex_unlock(&lock);
+    coop__unlock(LOCK_SIGNALS);
     sigaltstack(&scope->previous, NULL);
     free(scope);
 }

@@ -1,29 +1,12 @@
-/* The CUDA back end's table, with its streams and events. */
+/* The CUDA back end's table, with its events. */
 #include "function.h"
 #include "memory.h"
+#include "streams.h"
 
 static coop_status synchronize(void)
 {
     coop_status status = coop__cuda_enter(NULL);
     return status ? status : coop__cuda_status(coop__driver.cuCtxSynchronize(), "wait for the GPU");
-}
-
-/* Such a stream is ordered with the default one, so a download sees its work, as on the CPU. */
-static coop_status stream_create(coop_stream *stream)
-{
-    coop_status status = coop__cuda_enter(NULL);
-    return status ? status : coop__cuda_status(coop__driver.cuStreamCreate(stream, 0), "create a stream");
-}
-
-static coop_status stream_synchronize(coop_stream stream)
-{
-    coop_status status = coop__cuda_enter(NULL);
-    return status ? status : coop__cuda_status(coop__driver.cuStreamSynchronize(stream), "wait for a stream");
-}
-
-static coop_status stream_destroy(coop_stream stream)
-{
-    return coop__cuda_status(coop__driver.cuStreamDestroy(stream), "destroy a stream");
 }
 
 static coop_status event_create(void **event)
@@ -68,9 +51,10 @@ const coop__backend coop__cuda_backend = {
     .fill = coop__cuda_fill,
     .copy = coop__cuda_copy,
     .synchronize = synchronize,
-    .stream_create = stream_create,
-    .stream_synchronize = stream_synchronize,
-    .stream_destroy = stream_destroy,
+    .stream_create = coop__cuda_stream_create,
+    .stream_is_destroyed = coop__cuda_stream_is_destroyed,
+    .stream_synchronize = coop__cuda_stream_synchronize,
+    .stream_destroy = coop__cuda_stream_destroy,
     .event_create = event_create,
     .event_record = event_record,
     .event_seconds = event_seconds,

@@ -1,6 +1,8 @@
 /* Loads a file's GPU code into a context on first use, and finds its kernels again without a lock. */
 #include "function.h"
 
+#include "runtime/locks.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -18,8 +20,6 @@ typedef struct {
     loaded_image *images;
     coop__cuda_function *_Atomic functions[BUCKETS];
 } module_state;
-
-static pthread_mutex_t loading = PTHREAD_MUTEX_INITIALIZER;
 
 static coop_status no_host_memory(void)
 {
@@ -118,7 +118,7 @@ static coop_status describe_function(coop__cuda_function *function)
     return coop__cuda_status(result, "find the kernel %s in the GPU code of %s", kernel->name, kernel->file);
 }
 
-/* The caller holds `loading`. */
+/* The caller holds LOCK_CUDA_MODULES. */
 static coop_status load_function(const coop__kernel *kernel, coop__u64 context)
 {
     if (find_function(kernel, context)) return COOP_OK;
@@ -152,9 +152,9 @@ coop_status coop__cuda_kernel_limits(const coop__kernel *kernel, coop__limits *l
     const coop__cuda_function *function = NULL;
     while (!status && !(function = find_function(kernel, context))) {
         CUstreamCaptureMode mode = coop__cuda_relax_capture();
-        pthread_mutex_lock(&loading);
+        coop__lock(LOCK_CUDA_MODULES);
         status = load_function(kernel, context);
-        pthread_mutex_unlock(&loading);
+        coop__unlock(LOCK_CUDA_MODULES);
         coop__cuda_restore_capture(mode);
     }
     if (function) *limits = function->limits;

@@ -6,7 +6,7 @@
 
 #include "algorithms/arguments.h"
 #include "algorithms/device.h"
-#include "runtime/backend.h"
+#include "runtime/runtime.h"
 #include "runtime/scratch.h"
 
 #include <stdlib.h>
@@ -115,6 +115,7 @@ static coop_status run(request r)
     workspace w = {0};
     report own = {{0}, (int)r.what, (int)r.type, (int)r.op, r.count > 0};
     coop_status local = check_arguments(&r);
+    if (!local) local = coop__check_stream(r.call, r.stream);
     if (!local) local = allocate(&r, &w);
     if (!local) local = reduce_share(&r, &w, &own);
     status = coop__mpi_agree(r.call, r.ranks, local);

@@ -1,1 +1,1 @@
-target_sources(coop_objects PRIVATE device.c error.c launch.c memory.c scratch.c select.c)
+target_sources(coop_objects PRIVATE device.c error.c handles.c launch.c locks.c memory.c scratch.c select.c)

@@ -50,6 +50,7 @@ typedef struct {
     coop_status (*synchronize)(void);
 
     coop_status (*stream_create)(coop_stream *stream);
+    bool (*stream_is_destroyed)(coop_stream stream); /* as far as it can tell; no other function gets such a stream */
     coop_status (*stream_synchronize)(coop_stream stream); /* null is the default stream */
     coop_status (*stream_destroy)(coop_stream stream);
 

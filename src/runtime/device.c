@@ -1,14 +1,18 @@
 /* Devices, streams and timers: the checks that both back ends share. */
+#include "handles.h"
 #include "runtime.h"
 
 #include <stdlib.h>
 
-struct coop__timer {
+typedef struct {
+    coop__handle handle;
     const coop__backend *backend;
     void *start, *stop;
     coop_stream stream;
     bool started;
-};
+} timer_state;
+
+static coop__handles timers;
 
 /* Finds the back end for a call whose `argument` must not be null. */
 static coop_status begin(const coop__backend **backend, const char *call, const void *argument)
@@ -68,17 +72,33 @@ coop_status coop_stream_create(coop_stream *stream)
     return status ? status : backend->stream_create(stream);
 }
 
-coop_status coop_stream_synchronize(coop_stream stream)
+coop_status coop__check_stream(const char *call, coop_stream stream)
 {
     const coop__backend *backend = coop__active_backend();
-    return backend ? backend->stream_synchronize(stream) : COOP_NO_DEVICE;
+    if (!backend) return COOP_NO_DEVICE;
+    if (!stream || !backend->stream_is_destroyed(stream)) return COOP_OK;
+    return coop__fail(COOP_INVALID, "%s: the stream %p was already destroyed", call, (void *)stream);
+}
+
+coop_status coop_stream_synchronize(coop_stream stream)
+{
+    coop_status status = coop__check_stream(__func__, stream);
+    return status ? status : coop__active_backend()->stream_synchronize(stream);
 }
 
 coop_status coop_stream_destroy(coop_stream stream)
 {
     if (!stream) return COOP_OK;
-    const coop__backend *backend = coop__active_backend();
-    return backend ? backend->stream_destroy(stream) : COOP_NO_DEVICE;
+    coop_status status = coop__check_stream(__func__, stream);
+    return status ? status : coop__active_backend()->stream_destroy(stream);
+}
+
+static coop_status refuse_timer(const char *call, coop_timer timer)
+{
+    if (!timer) return coop__fail(COOP_INVALID, "%s: the timer is null", call);
+    return coop__fail(COOP_INVALID, "%s: the timer %p %s", call, (void *)timer,
+                      coop__handle_was_given(&timers, timer) ? "was already destroyed"
+                                                             : "does not come from coop_timer_create");
 }
 
 coop_status coop_timer_create(coop_timer *timer)
@@ -87,11 +107,12 @@ coop_status coop_timer_create(coop_timer *timer)
     coop_status status = begin(&backend, __func__, (const void *)timer);
     if (status) return status;
 
-    *timer = calloc(1, sizeof **timer);
-    if (!*timer) return coop__fail(COOP_NO_MEMORY, "there is no host memory left for a timer");
-    (*timer)->backend = backend;
-    status = backend->event_create(&(*timer)->start);
-    if (!status) status = backend->event_create(&(*timer)->stop);
+    *timer = coop__handle_create(&timers, sizeof(timer_state));
+    timer_state *state = coop__handle_find(&timers, *timer);
+    if (!state) return coop__fail(COOP_NO_MEMORY, "there is no host memory left for a timer");
+    state->backend = backend;
+    status = backend->event_create(&state->start);
+    if (!status) status = backend->event_create(&state->stop);
     if (status) {
         coop_timer_destroy(*timer);
         *timer = NULL;
@@ -101,26 +122,34 @@ coop_status coop_timer_create(coop_timer *timer)
 
 coop_status coop_timer_start(coop_timer timer, coop_stream stream)
 {
-    if (!timer) return coop__fail(COOP_INVALID, "coop_timer_start: the timer is null");
-    coop_status status = timer->backend->event_record(timer->start, stream);
-    timer->stream = stream;
-    timer->started = !status;
+    timer_state *state = coop__handle_find(&timers, timer);
+    if (!state) return refuse_timer(__func__, timer);
+    coop_status status = coop__check_stream(__func__, stream);
+    if (status) return status;
+    status = state->backend->event_record(state->start, stream);
+    state->stream = stream;
+    state->started = !status;
     return status;
 }
 
 coop_status coop_timer_stop(coop_timer timer, double *seconds)
 {
     if (!timer || !seconds) return coop__fail(COOP_INVALID, "coop_timer_stop: an argument is null");
-    if (!timer->started) return coop__fail(COOP_INVALID, "coop_timer_stop: the timer was never started");
-    coop_status status = timer->backend->event_record(timer->stop, timer->stream);
-    return status ? status : timer->backend->event_seconds(timer->start, timer->stop, seconds);
+    const timer_state *state = coop__handle_find(&timers, timer);
+    if (!state) return refuse_timer(__func__, timer);
+    if (!state->started) return coop__fail(COOP_INVALID, "coop_timer_stop: the timer was never started");
+    coop_status status = coop__check_stream(__func__, state->stream);
+    if (!status) status = state->backend->event_record(state->stop, state->stream);
+    return status ? status : state->backend->event_seconds(state->start, state->stop, seconds);
 }
 
 coop_status coop_timer_destroy(coop_timer timer)
 {
     if (!timer) return COOP_OK;
-    coop_status first = timer->start ? timer->backend->event_destroy(timer->start) : COOP_OK;
-    coop_status second = timer->stop ? timer->backend->event_destroy(timer->stop) : COOP_OK;
-    free(timer);
+    timer_state *state = coop__handle_remove(&timers, timer);
+    if (!state) return refuse_timer(__func__, timer);
+    coop_status first = state->start ? state->backend->event_destroy(state->start) : COOP_OK;
+    coop_status second = state->stop ? state->backend->event_destroy(state->stop) : COOP_OK;
+    free(state);
     return second ? second : first;
 }

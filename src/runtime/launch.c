@@ -177,7 +177,8 @@ coop_status coop__launch(const coop__kernel *kernel, const coop_config *config, 
 
     bool fit = config->grid[0] == COOP_FIT && kernel->grid[0] == COOP_DYNAMIC;
     coop__resolved_launch launch = {.kernel = kernel, .arguments = arguments};
-    coop_status status = resolve(backend, config, fit, &launch);
+    coop_status status = coop__check_stream(kernel->name, config->stream);
+    if (!status) status = resolve(backend, config, fit, &launch);
     if (status) return status;
     if (!kernel->cooperative) return backend->launch(&launch);
 

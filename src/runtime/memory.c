@@ -64,13 +64,13 @@ coop_status coop_memset(void *device, int byte, size_t bytes)
 
 coop_status coop_copy(void *to, const void *from, size_t bytes, coop_stream stream)
 {
-    const coop__backend *backend = coop__active_backend();
-    coop_status status = backend ? check_transfer("coop_copy", to, from, bytes) : COOP_NO_DEVICE;
+    coop_status status = coop__check_stream("coop_copy", stream);
+    if (!status) status = check_transfer("coop_copy", to, from, bytes);
     if (status || !bytes) return status;
 
     uintptr_t a = (uintptr_t)to, b = (uintptr_t)from;
     if ((a > b ? a - b : b - a) < bytes) {
         return coop__fail(COOP_INVALID, "coop_copy: the %zu bytes at %p and at %p overlap", bytes, to, from);
     }
-    return backend->copy(to, from, bytes, stream);
+    return coop__active_backend()->copy(to, from, bytes, stream);
 }

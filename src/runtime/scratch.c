@@ -1,8 +1,8 @@
 /* A pool of scratch buffers. One that was used on a stream is lent again only on that stream, which orders its uses. */
 #include "scratch.h"
+#include "locks.h"
 #include "runtime.h"
 
-#include <pthread.h>
 #include <stdint.h>
 #include <stdlib.h>
 
@@ -22,7 +22,6 @@ struct coop__loan {
     bool needs_clearing;
 };
 
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static coop__loan *idle; /* last returned first */
 
 /* Where every launch waits for its kernel, all streams are as one. */
@@ -62,24 +61,24 @@ static bool serves(const coop__loan *scratch, const void *purpose, size_t bytes,
 
 static coop__loan *take_idle(const void *purpose, size_t bytes, coop__stream_identity stream)
 {
-    pthread_mutex_lock(&lock);
+    coop__lock(LOCK_SCRATCH);
     coop__loan **link = &idle;
     while (*link && !serves(*link, purpose, bytes, stream)) link = &(*link)->next;
     coop__loan *scratch = unlink_at(link);
-    pthread_mutex_unlock(&lock);
+    coop__unlock(LOCK_SCRATCH);
     return scratch;
 }
 
 /* One of the context's idle buffers beyond the most that are kept, or null. */
 static coop__loan *take_surplus(coop__u64 context)
 {
-    pthread_mutex_lock(&lock);
+    coop__lock(LOCK_SCRATCH);
     coop__loan **link = &idle;
     for (int kept = 0; *link; link = &(*link)->next) {
         if ((*link)->stream.context == context && ++kept > MOST_IDLE) break;
     }
     coop__loan *scratch = unlink_at(link);
-    pthread_mutex_unlock(&lock);
+    coop__unlock(LOCK_SCRATCH);
     return scratch;
 }
 
@@ -107,12 +106,12 @@ static coop_status create(const coop__scratch_source *source, coop__loan *scratc
 static void let_go(void *argument)
 {
     coop__loan *scratch = argument;
-    pthread_mutex_lock(&lock);
+    coop__lock(LOCK_SCRATCH);
     if (--scratch->holders == 0) {
         scratch->next = idle;
         idle = scratch;
     }
-    pthread_mutex_unlock(&lock);
+    coop__unlock(LOCK_SCRATCH);
 }
 
 static coop_status lend(const coop__scratch_source *source, coop__loan *scratch, coop_stream stream)

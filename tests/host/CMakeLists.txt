@@ -27,6 +27,10 @@ add_host_program(host_calls calls.c)
 coop_add_backend_tests(host.calls host_calls)
 add_mock_test(host.calls.mock host_calls)
 
+add_host_program(host_many_allocations many_allocations.c)
+coop_add_test(host.many_allocations host_many_allocations)
+set_tests_properties(host.many_allocations PROPERTIES ENVIRONMENT COOP_BACKEND=cpu)
+
 if(CUDAToolkit_FOUND)
     add_host_program(host_declarations declarations.c)
     target_include_directories(host_declarations SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})

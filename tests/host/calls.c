@@ -1,6 +1,8 @@
 /* The host calls other than launches, with good and bad arguments. Every back end must answer alike. */
 #include "test.h"
 
+#include <coop/device.h>
+
 #include <pthread.h>
 
 enum { BYTES = 1024 };
@@ -43,6 +45,52 @@ static void test_bad_stream(void)
     CHECK_ERROR(coop_stream_destroy((coop_stream)&not_a_stream), COOP_INVALID, "does not come from");
 }
 
+static void test_destroyed_stream(void)
+{
+    int *device = TEST_DEVICE(int, 64), value = 0;
+    coop_index *kept = TEST_DEVICE(coop_index, 1);
+    coop_stream stream = NULL, next = NULL;
+    coop_timer timer = NULL;
+    double seconds = 0;
+    REQUIRE_OK(coop_stream_create(&stream));
+    REQUIRE_OK(coop_timer_create(&timer));
+    CHECK_OK(coop_timer_start(timer, stream));
+    CHECK_OK(coop_stream_destroy(stream));
+    REQUIRE_OK(coop_stream_create(&next)); /* which must not bring the old handle back to life */
+
+    CHECK_ERROR(coop_stream_synchronize(stream), COOP_INVALID, "coop_stream_synchronize: the stream");
+    CHECK_ERROR(coop_stream_destroy(stream), COOP_INVALID, "was already destroyed");
+    CHECK_ERROR(coop_timer_stop(timer, &seconds), COOP_INVALID, "was already destroyed");
+    CHECK_ERROR(coop_timer_start(timer, stream), COOP_INVALID, "was already destroyed");
+    for (int count = 0; count <= 8; count += 8) {
+        const coop_status statuses[] = {
+            coop_copy(device, device + 8, (size_t)count, stream),
+            coop_device_reduce(device, device + 8, count, COOP_I32, COOP_SUM, stream),
+            coop_device_inclusive_scan(device, device, count, COOP_I32, COOP_SUM, stream),
+            coop_device_exclusive_scan(device, device, count, COOP_I32, COOP_SUM, stream),
+            coop_device_select(device, kept, device + 8, (unsigned char *)(device + 16), count, COOP_I32, stream),
+            coop_device_select_if(device, kept, device + 8, count, COOP_I32, COOP_LESS, &value, stream),
+            coop_device_segmented_reduce(device, device + 8, 8, device + 16, COOP_I32, count, COOP_I32, COOP_SUM,
+                                         stream),
+        };
+        for (int i = 0; i < COUNT_OF(statuses); i++) CHECK_ERROR(statuses[i], COOP_INVALID, "was already destroyed");
+    }
+    CHECK_OK(coop_stream_synchronize(next));
+    CHECK_OK(coop_stream_destroy(next));
+    CHECK_OK(coop_timer_destroy(timer));
+}
+
+static void test_many_streams(void)
+{
+    for (int i = 0; i < 200; i++) {
+        coop_stream stream = NULL;
+        REQUIRE_OK(coop_stream_create(&stream));
+        CHECK_OK(coop_stream_synchronize(stream));
+        CHECK_OK(coop_stream_destroy(stream));
+        CHECK_ERROR(coop_stream_synchronize(stream), COOP_INVALID, "was already destroyed");
+    }
+}
+
 static void test_bad_memory(void)
 {
     static char host[2 * BYTES];
@@ -77,6 +125,14 @@ static void test_timers(void)
     CHECK_OK(coop_timer_stop(timer, &seconds));
     CHECK(seconds >= 0 && seconds < 60);
     CHECK_OK(coop_timer_destroy(timer));
+
+    coop_timer next = NULL;
+    REQUIRE_OK(coop_timer_create(&next));
+    CHECK_ERROR(coop_timer_start(timer, NULL), COOP_INVALID, "was already destroyed");
+    CHECK_ERROR(coop_timer_stop(timer, &seconds), COOP_INVALID, "was already destroyed");
+    CHECK_ERROR(coop_timer_destroy(timer), COOP_INVALID, "was already destroyed");
+    CHECK_ERROR(coop_timer_destroy((coop_timer)&seconds), COOP_INVALID, "does not come from coop_timer_create");
+    CHECK_OK(coop_timer_destroy(next));
 }
 
 static void test_devices(void)
@@ -118,6 +174,8 @@ int main(void)
     test_transfers();
     test_nothing();
     test_bad_stream();
+    test_destroyed_stream();
+    test_many_streams();
     test_bad_memory();
     test_timers();
     test_devices();

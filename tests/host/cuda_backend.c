@@ -89,6 +89,26 @@ static void test_contexts(void)
     if (CHECK_OK(launch_on(kernel, NULL))) CHECK_EQUAL(mock_last_launch().device, 0);
 }
 
+/* The driver gives a destroyed stream's handle to the next one, which may be another library's. */
+static void test_destroyed_streams(void)
+{
+    const coop__kernel *kernel = new_kernel();
+    coop_stream own = NULL, foreign = NULL;
+    REQUIRE_OK(coop_stream_create(&own));
+    CHECK_OK(coop_stream_destroy(own));
+    cuStreamCreate(&foreign, 0);
+    CHECK_ERROR(launch_on(kernel, own), COOP_INVALID, "was already destroyed");
+    CHECK_OK(launch_on(kernel, foreign));
+    CHECK_OK(coop_stream_destroy(foreign));
+    cuStreamCreate(&foreign, 0);
+    CHECK_OK(launch_on(kernel, foreign));
+
+    cuStreamDestroy_v2(own); /* as a reset of the context would */
+    cuStreamCreate(&foreign, 0);
+    test_require(CHECK(foreign == own));
+    CHECK_OK(launch_on(kernel, foreign));
+}
+
 static void test_timer_units(void)
 {
     coop_timer timer = NULL;
@@ -118,6 +138,7 @@ int main(void)
     test_code_that_cannot_load();
     test_later_launches_are_cheap();
     test_contexts();
+    test_destroyed_streams();
     test_timer_units();
     test_kernel_failure();
     return test_end();

@@ -49,7 +49,7 @@ static void test_one_for_each_stream(void)
     CHECK(workspace_on(NULL) == first && workspace_on(stream) == second);
 
     /* The old stream's kernel may still be running. */
-    CHECK_OK(coop_stream_destroy(stream));
+    CHECK_EQUAL(cuStreamDestroy_v2(stream), 0); /* coop itself would hold the handle back */
     CHECK(new_stream() == stream && workspace_on(stream) != second);
 
     pthread_t thread;
