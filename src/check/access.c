@@ -11,7 +11,7 @@ __attribute__((noinline)) static uint32_t add_origin(traced_launch *trace, code_
         trace->origins = coop__resized(trace->origins, capacity * sizeof *trace->origins);
         trace->origin_capacity = capacity;
     }
-    trace->origins[++trace->origin_count] = (origin_entry){origin, *bucket};
+    trace->origins[++trace->origin_count] = (origin_entry){.origin = origin, .next = *bucket};
     return *bucket = trace->origin_count;
 }
 
@@ -22,6 +22,12 @@ static inline uint32_t origin_number(traced_launch *trace, const void *pc, coop_
     for (uint32_t i = *bucket; i; i = trace->origins[i].next)
         if (trace->origins[i].origin.pc == pc && trace->origins[i].origin.site == site) return i;
     return add_origin(trace, (code_origin){pc, site}, bucket);
+}
+
+bool coop__is_silenced(cpu_thread *self, checked_kind kind, const void *pc)
+{
+    traced_launch *trace = trace_of(self);
+    return coop__is_silenced_at(trace, kind, origin_number(trace, pc, self->site));
 }
 
 /* False where the access leaves no trace. */

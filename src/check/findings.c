@@ -31,11 +31,26 @@ static bool same_origins(const finding *f, const word_access *access, const word
            || (f->access.origin == earlier->origin && f->earlier.origin == access->origin);
 }
 
+bool coop__is_silenced_at(traced_launch *trace, checked_kind kind, uint32_t origin)
+{
+    const report_filter *filter = &trace->launch->reports.filter;
+    if (trace->ignored[kind] || !filter->names_lines || !origin) return trace->ignored[kind];
+    origin_entry *entry = &trace->origins[origin];
+    if (!entry->is_looked_up) {
+        source_place place = coop__locate(trace->launch->config->kernel, entry->origin);
+        for (checked_kind k = DATA_RACE; k < CHECKED_KINDS; k++)
+            if (coop__ignores(filter, coop__checked_kinds[k], place.name.text)) entry->silenced |= (uint8_t)(1U << k);
+        entry->is_looked_up = true;
+    }
+    return entry->silenced >> kind & 1;
+}
+
 /* Counts one more instance. Null where the kind is ignored, or there are too many findings. */
 static finding *count_finding(const probe *p, checked_kind kind, const word_access *earlier)
 {
     traced_launch *trace = p->trace;
-    if (trace->ignored[kind]) return NULL;
+    if (coop__is_silenced_at(trace, kind, p->access.origin) || coop__is_silenced_at(trace, kind, earlier->origin))
+        return NULL;
     if (!trace->findings) {
         trace->findings = coop__zeroed(MAX_FINDINGS, sizeof(finding));
         trace->first_finding_moment = trace->moment;
@@ -148,15 +163,9 @@ static void print_lone_access(cpu_launch *launch, const finding *f)
     coop__note("fix: %s", fix);
 }
 
-/* Each lookup starts a process, so an origin that an earlier finding had is not looked up again. */
-static source_place locate(const traced_launch *trace, const finding *current, uint32_t origin)
+static source_place locate(const traced_launch *trace, uint32_t origin)
 {
-    if (!origin) return (source_place){0};
-    for (const finding *f = trace->findings; f < current; f++) {
-        if (f->access.origin == origin) return f->place;
-        if (f->earlier.origin == origin) return f->earlier_place;
-    }
-    return coop__locate(trace->launch->config->kernel, trace->origins[origin].origin);
+    return origin ? coop__locate(trace->launch->config->kernel, trace->origins[origin].origin) : (source_place){0};
 }
 
 static bool same_line(const source_place *a, const source_place *b) { return strcmp(a->name.text, b->name.text) == 0; }
@@ -173,8 +182,8 @@ static void fold_findings(traced_launch *trace)
 {
     for (uint32_t i = 0; i < trace->finding_count; i++) {
         finding *f = &trace->findings[i], *first = trace->findings;
-        f->place = locate(trace, f, f->access.origin);
-        f->earlier_place = locate(trace, f, f->earlier.origin);
+        f->place = locate(trace, f->access.origin);
+        f->earlier_place = locate(trace, f->earlier.origin);
         while (first < f && (!first->count || !same_fault(first, f))) first++;
         if (first == f) continue;
         uint64_t count = first->count + f->count;

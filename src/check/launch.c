@@ -4,37 +4,12 @@
  */
 #include "findings.h"
 #include "order.h"
+#include "warnings.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 /* Thread numbers have 32 bits, but a launch of this many already takes about a minute. Partial warps count as whole. */
 static const coop_index max_threads = 1 << 26;
-
-/* CHECKED_KINDS if there is none. */
-static checked_kind kind_named(const char *name, size_t length)
-{
-    for (checked_kind kind = DATA_RACE; kind < CHECKED_KINDS; kind++)
-        if (strncmp(coop__checked_kinds[kind], name, length) == 0 && !coop__checked_kinds[kind][length]) return kind;
-    return CHECKED_KINDS;
-}
-
-static coop_status read_ignored_kinds(bool ignored[CHECKED_KINDS])
-{
-    const char *list = getenv("COOP_IGNORE");
-    while (list && *list) {
-        size_t length = strcspn(list, ",");
-        checked_kind kind = kind_named(list, length);
-        if (kind == CHECKED_KINDS)
-            return coop__fail(COOP_INVALID,
-                              "COOP_IGNORE names \"%.*s\", but the kinds that can be turned off are data-race, "
-                              "out-of-bounds, misaligned, uninitialized and dead-block, separated by commas",
-                              (int)length, list);
-        ignored[kind] = true;
-        list += length + (list[length] == ',');
-    }
-    return COOP_OK;
-}
 
 static coop_status begin_launch(cpu_launch *launch)
 {
@@ -47,10 +22,8 @@ static coop_status begin_launch(cpu_launch *launch)
                           name, max_threads, most_blocks, launch->blocks);
     traced_launch *trace = calloc(1, sizeof *trace);
     if (!trace) return coop__fail(COOP_NO_MEMORY, "there is no memory to check kernel %s", name);
-    if (read_ignored_kinds(trace->ignored)) {
-        free(trace);
-        return COOP_INVALID;
-    }
+    for (checked_kind kind = DATA_RACE; kind < CHECKED_KINDS; kind++)
+        trace->ignored[kind] = coop__ignores(&launch->reports.filter, coop__checked_kinds[kind], NULL);
     trace->launch = launch;
     trace->pool.limit = coop__cpu_memory_bytes() / 2;
     trace->clocks.pool = &trace->pool;
@@ -126,6 +99,7 @@ void coop__install_checker(void)
         .copied = coop__track_copy,
         .begin_launch = begin_launch,
         .report = coop__report_findings,
+        .report_warnings = coop__report_warnings,
         .end_launch = end_launch,
         .begin_cluster = begin_cluster,
         .end_block = coop__trace_block_end,
@@ -141,6 +115,7 @@ void coop__install_checker(void)
         .mbarrier = coop__trace_mbarrier,
         .store = coop__trace_store,
         .copy = coop__trace_copy,
+        .warn = coop__trace_warning,
     };
     coop__cpu_checker = &checker;
 }

@@ -163,7 +163,7 @@ region *coop__find_region(cpu_thread *self, const void *address, size_t bytes, b
     if (classify(self, address, &found) == NEAR_REGION && holds(&found, address, bytes)
         && !(writes && found.space == CONSTANTS))
         return *recent_region(trace, address) = adopt(trace, &found);
-    if (trace->ignored[OUT_OF_BOUNDS]) return NULL;
+    if (coop__is_silenced(self, OUT_OF_BOUNDS, pc)) return NULL;
     if (on_own_stack(self, address))
         coop__raise_at(self, pc, "out-of-bounds",
                        "an atomic or an asynchronous copy cannot use a thread's own variable");
@@ -174,7 +174,7 @@ region *coop__find_region(cpu_thread *self, const void *address, size_t bytes, b
 void coop__check_alignment(cpu_thread *self, const void *address, size_t alignment, const void *pc)
 {
     region near = {0};
-    if ((uintptr_t)address % alignment == 0 || trace_of(self)->ignored[MISALIGNED]) return;
+    if ((uintptr_t)address % alignment == 0 || coop__is_silenced(self, MISALIGNED, pc)) return;
     if (classify(self, address, &near) != NEAR_REGION || near.space == CONSTANTS) return;
     coop__raise_at(self, pc, "misaligned",
                    "this access must start at a multiple of %zu, but is at byte %lld of %s; round the offset up, or "

@@ -113,6 +113,7 @@ static void check_list(const probe *p, access_list *list, plane which)
         may_settle &= !lanes;
         lanes &= ~own_lane(p, earlier);
         if (!lanes || !(earlier->bytes & p->access.bytes)) continue;
+        if (coop__is_silenced_at(p->trace, DATA_RACE, earlier->origin)) continue;
         coop__found_race(p, earlier, lanes);
         return;
     }

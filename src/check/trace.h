@@ -80,6 +80,8 @@ typedef struct traced_cluster {
 typedef struct {
     code_origin origin;
     uint32_t next; /* in its bucket; 0 ends it */
+    bool is_looked_up;
+    uint8_t silenced; /* once it is looked up: a bit for each checked_kind that COOP_IGNORE silences at its line */
 } origin_entry;
 
 enum { ORIGIN_BUCKETS = 1024, RECENT_REGIONS = 256, KNOWN_CALLS = 64 };
@@ -108,6 +110,7 @@ typedef struct traced_launch {
     struct finding *findings;
     uint32_t finding_count;
     uint64_t first_finding_moment;
+    struct warning *warnings;
 } traced_launch;
 
 static inline traced_launch *trace_of(const cpu_thread *thread) { return launch_of(thread)->trace; }
@@ -140,6 +143,8 @@ void coop__install_checker(void);
 
 /* access.c: a plain access by instrumented code at `pc`, to anything but the caller's stack. */
 void coop__trace_plain(cpu_thread *self, const void *address, size_t bytes, bool writes, const void *pc);
+/* Whether COOP_IGNORE silences a kind at the caller's instruction or, where `pc` is null, at its current call. */
+bool coop__is_silenced(cpu_thread *self, checked_kind kind, const void *pc);
 /* Its region is null where the access leaves no trace. */
 probe coop__trace_atomic_access(cpu_thread *self, const void *address, size_t bytes, atomic_kind kind,
                                 scope_index scope);

@@ -21,6 +21,7 @@ typedef struct cpu_checker {
     /* `report` prints what it found. Clusters that a fault cut short get `drop_cluster` without `end_block`. */
     coop_status (*begin_launch)(cpu_launch *launch);
     void (*report)(cpu_launch *launch);
+    void (*report_warnings)(cpu_launch *launch);
     void (*end_launch)(cpu_launch *launch);
     bool (*begin_cluster)(cpu_launch *launch, cpu_cluster *cluster);
     void (*end_block)(cpu_thread *last);
@@ -41,6 +42,8 @@ typedef struct cpu_checker {
     void (*mbarrier)(cpu_thread *self, const void *barrier, mbarrier_event event, coop_level scope);
     void (*store)(cpu_thread *self, const void *address, uint32_t bytes);
     void (*copy)(cpu_thread *self, const async_copy *copy, bool landing);
+
+    void (*warn)(cpu_thread *self, const char *kind, const char *format, coop_index a, coop_index b, coop_index c);
 } cpu_checker;
 
 /* Set before main, or null. */

@@ -110,7 +110,8 @@ static void report(cpu_launch *launch)
     if (launch->checker) launch->checker->report(launch);
     if (launch->state == FAULTED && launch->fault.status) coop__report_fault(launch);
     if (launch->state == HUNG) coop__report_hang(launch);
-    if (launch->status == COOP_FAULT) coop__note_schedule(launch);
+    if (launch->checker) launch->checker->report_warnings(launch);
+    if (launch->reports.status == COOP_FAULT) coop__note_schedule(launch);
     funlockfile(stderr);
 }
 
@@ -123,6 +124,7 @@ coop_status coop__run_launch(const coop__resolved_launch *config)
                          .blocks = coop__product_of(config->grid),
                          .resident_clusters = coop__resident_clusters(config),
                          .checker = config->kernel->checked ? coop__cpu_checker : NULL,
+                         .reports = {.kernel = config->kernel->name},
                          .epoch = 1,
                          .meetings_lock = PTHREAD_MUTEX_INITIALIZER};
     launch.block_warps = (launch.block_threads + COOP_WARP_SIZE - 1) / COOP_WARP_SIZE;
@@ -133,12 +135,13 @@ coop_status coop__run_launch(const coop__resolved_launch *config)
                           config->kernel->name);
 
     coop_status status = coop__read_settings(&launch.settings);
+    if (!status && coop__cpu_checker) status = coop__read_filter(&launch.reports.filter);
     if (status) return status;
     launch.worker_count = count_workers(&launch);
     launch.workers = calloc((size_t)launch.worker_count, sizeof *launch.workers);
     if (!launch.workers) return coop__fail(COOP_NO_MEMORY, "there is no memory to launch %s", config->kernel->name);
-    if (launch.checker) launch.status = launch.checker->begin_launch(&launch);
-    if (!launch.status) {
+    if (launch.checker) launch.reports.status = launch.checker->begin_launch(&launch);
+    if (!launch.reports.status) {
         run_workers(&launch);
         report(&launch);
         for (int i = 0; i < launch.worker_count; i++) coop__free_worker(&launch.workers[i]);
@@ -146,5 +149,5 @@ coop_status coop__run_launch(const coop__resolved_launch *config)
         if (launch.checker) launch.checker->end_launch(&launch);
     }
     free(launch.workers);
-    return launch.status;
+    return launch.reports.status;
 }

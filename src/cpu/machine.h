@@ -192,7 +192,7 @@ struct cpu_launch {
     const cpu_cluster *hung_cluster; /* HUNG; null if the cause may lie anywhere */
     bool timed_out;                  /* HUNG, but not proved to be */
 
-    coop_status status; /* of the first report */
+    reporter reports;
 };
 
 /* The thread that this host thread is running, or null in host code. */

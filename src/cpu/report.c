@@ -1,7 +1,9 @@
 #include "report.h"
 
+#include "checker.h"
 #include "scheduler.h"
 
+#include <search.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -68,18 +70,77 @@ void coop__fault(coop__site site, coop__fault_kind kind, const char *format, coo
     coop__raise(self, names[kind], format, a, b, c);
 }
 
-void coop__report(cpu_launch *launch, const char *place, const char *kind, const char *format, ...)
+void coop__warn(coop__site site, const char *kind, const char *format, coop_index a, coop_index b, coop_index c)
 {
-    char message[sizeof launch->fault.message];
+    cpu_thread *self = coop__current;
+    if (!self->trace) return;
+    if (site) self->site = site;
+    coop__cpu_checker->warn(self, kind, format, a, b, c);
+}
+
+static void print_error(reporter *reports, const char *place, const char *kind, const char *format, va_list arguments)
+{
+    char message[sizeof(cpu_fault){0}.message];
+    vsnprintf(message, sizeof message, format, arguments);
+    fprintf(stderr, "%s: error: [%s] %s\n", place, kind, message);
+    if (reports->status) return;
+    reports->status = coop__fail(COOP_FAULT, "%s%s faulted at %s: [%s] %s", reports->kernel ? "kernel " : "",
+                                 reports->kernel ? reports->kernel : reports->call, place, kind, message);
+}
+
+void coop__report_error(reporter *reports, const char *place, const char *kind, const char *format, ...)
+{
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(message, sizeof message, format, arguments);
+    print_error(reports, place, kind, format, arguments);
     va_end(arguments);
+}
 
-    fprintf(stderr, "%s: error: [%s] %s\n", place, kind, message);
-    if (launch->status) return;
-    launch->status =
-        coop__fail(COOP_FAULT, "kernel %s faulted at %s: [%s] %s", launch->config->kernel->name, place, kind, message);
+typedef struct {
+    phrase key;
+    int times;
+} printed_warning;
+
+static int compare_printed(const void *a, const void *b)
+{
+    return strcmp(((const printed_warning *)a)->key.text, ((const printed_warning *)b)->key.text);
+}
+
+/* How often this process has come to a warning, this time included. The lock of stderr guards the tree. */
+static int count_warning(const char *place, const char *kind, int most)
+{
+    static void *tree;
+    printed_warning *wanted = malloc(sizeof *wanted);
+    if (!wanted) return 1;
+    *wanted = (printed_warning){coop__phrase("%s@%s", kind, place), 0};
+    flockfile(stderr);
+    printed_warning **found = (printed_warning **)tsearch(wanted, &tree, compare_printed);
+    if (found && (*found)->times <= most) (*found)->times++;
+    int times = found ? (*found)->times : 1;
+    if (!found || *found != wanted) free(wanted);
+    funlockfile(stderr);
+    return times;
+}
+
+bool coop__report_warning(reporter *reports, const char *place, const char *kind, const char *format, ...)
+{
+    enum { MOST_PRINTS = 10 }; /* a program that warns goes on, perhaps through thousands of launches */
+    if (coop__ignores(&reports->filter, kind, place)) return false;
+    int times = reports->filter.strict ? 1 : count_warning(place, kind, MOST_PRINTS);
+    if (times > MOST_PRINTS) return false;
+
+    va_list arguments;
+    va_start(arguments, format);
+    if (reports->filter.strict) {
+        print_error(reports, place, kind, format, arguments);
+    } else {
+        fprintf(stderr, "%s: warning: [%s] ", place, kind);
+        vfprintf(stderr, format, arguments);
+        fputc('\n', stderr);
+    }
+    va_end(arguments);
+    if (times == MOST_PRINTS) coop__note("this warning has come %d times, and is not printed again", times);
+    return true;
 }
 
 void coop__note(const char *format, ...)
@@ -113,7 +174,8 @@ void coop__report_fault(cpu_launch *launch)
     const cpu_fault *fault = &launch->fault;
     const coop__kernel *kernel = launch->config->kernel;
     if (fault->status == COOP_NO_MEMORY) {
-        launch->status = coop__fail(COOP_NO_MEMORY, "the CPU back end ran out of memory in kernel %s", kernel->name);
+        launch->reports.status =
+            coop__fail(COOP_NO_MEMORY, "the CPU back end ran out of memory in kernel %s", kernel->name);
         return;
     }
     source_place place = locate_fault(kernel, fault);

@@ -2,6 +2,8 @@
 #ifndef COOP__CPU_REPORT_H
 #define COOP__CPU_REPORT_H
 
+#include "filter.h"
+
 #include <coop/launch.h>
 #include <coop/target/cpu/primitives.h>
 
@@ -49,9 +51,22 @@ _Noreturn void coop__raise_out_of_memory(struct cpu_thread *self);
 /* Stops the launch, from a worker. */
 void coop__out_of_memory(struct cpu_launch *launch);
 
-/* Prints a report's first line. The launch's first report also sets its status and coop_error(). */
+/* Collects the verdict of one launch, or of one call of the host's. */
+typedef struct {
+    report_filter filter;
+    const char *kernel, *call; /* one names what is reported on, and the other is null */
+    coop_status status;        /* of the first error */
+} reporter;
+
+/* Prints an error's first line. The first error also sets the status and coop_error(). */
+PRINTF_LIKE(4) void coop__report_error(reporter *reports, const char *place, const char *kind, const char *format, ...);
+/*
+ * Prints a warning's first line or, under COOP_STRICT, an error's. False if nothing was printed, because the warning
+ * is silenced or has been printed often enough.
+ */
 PRINTF_LIKE(4)
-void coop__report(struct cpu_launch *launch, const char *place, const char *kind, const char *format, ...);
+bool coop__report_warning(reporter *reports, const char *place, const char *kind, const char *format, ...);
+#define coop__report(launch, ...) coop__report_error(&(launch)->reports, __VA_ARGS__)
 /* Prints a further line. */
 PRINTF_LIKE(1) void coop__note(const char *format, ...);
 /* The line that says which thread a report is about. */

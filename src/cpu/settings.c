@@ -42,3 +42,11 @@ coop_status coop__read_settings(cpu_settings *settings)
                                .hang_seconds = (double)hang.value};
     return COOP_OK;
 }
+
+coop_status coop__read_filter(report_filter *filter)
+{
+    setting strict = {"COOP_STRICT", 0, 1, 0, false};
+    if (read_setting(&strict)) return COOP_INVALID;
+    filter->strict = strict.value;
+    return coop__read_ignored(filter);
+}

@@ -2,7 +2,7 @@
 #ifndef COOP__CPU_SETTINGS_H
 #define COOP__CPU_SETTINGS_H
 
-#include <coop/host.h>
+#include "filter.h"
 
 #include <stdint.h>
 
@@ -15,5 +15,6 @@ typedef struct {
 } cpu_settings;
 
 coop_status coop__read_settings(cpu_settings *settings);
+coop_status coop__read_filter(report_filter *filter);
 
 #endif

@@ -4,6 +4,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <link.h>
+#include <search.h>
 #include <spawn.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -74,7 +75,7 @@ static const char *as_compiled(const coop__kernel *kernel, const char *path)
 
 typedef enum { IN_USER_CODE, IN_LIBRARY, NO_LINES, NO_TOOL } lookup;
 
-static lookup read_frames(FILE *frames, const coop__kernel *kernel, phrase *place)
+static lookup read_frames(FILE *frames, phrase *place)
 {
     lookup result = NO_LINES;
     char frame[4096];
@@ -84,9 +85,45 @@ static lookup read_frames(FILE *frames, const coop__kernel *kernel, phrase *plac
         if (result == IN_USER_CODE || line <= 0) continue;
         *colon = '\0';
         result = is_library_file(frame) ? IN_LIBRARY : IN_USER_CODE;
-        if (result == IN_USER_CODE) *place = coop__phrase("%s:%ld", as_compiled(kernel, frame), line);
+        if (result == IN_USER_CODE) *place = coop__phrase("%s:%ld", frame, line);
     }
     return result;
+}
+
+static lookup run_addr2line(code_object *object, phrase *place)
+{
+    pid_t child = 0;
+    FILE *frames = start_addr2line(object, &child);
+    if (!frames) return NO_TOOL;
+    lookup result = read_frames(frames, place);
+    fclose(frames);
+    while (waitpid(child, NULL, 0) < 0 && errno == EINTR) continue;
+    return result;
+}
+
+typedef struct {
+    phrase key, place;
+    lookup result;
+} known_line;
+
+static int compare_known(const void *a, const void *b)
+{
+    return strcmp(((const known_line *)a)->key.text, ((const known_line *)b)->key.text);
+}
+
+/* Starting a process is slow, so the answers are kept. The lock of stderr, which reports hold anyway, guards them. */
+static known_line find_line(code_object *object)
+{
+    static void *tree;
+    known_line line = {.key = coop__phrase("%s %s", object->address.text, object->path.text)};
+    flockfile(stderr);
+    known_line *const *found = (known_line *const *)tfind(&line, &tree, compare_known);
+    if (found) line = **found;
+    if (!found) line.result = run_addr2line(object, &line.place);
+    known_line *kept = found || line.result == NO_TOOL ? NULL : malloc(sizeof *kept);
+    if (kept && !tsearch(memcpy(kept, &line, sizeof line), &tree, compare_known)) free(kept);
+    funlockfile(stderr);
+    return line;
 }
 
 static lookup look_up(const coop__kernel *kernel, const void *pc, phrase *place)
@@ -95,13 +132,12 @@ static lookup look_up(const coop__kernel *kernel, const void *pc, phrase *place)
     if (!dl_iterate_phdr(match_object, &object) || !dl_iterate_phdr(match_object, &home)
         || strcmp(object.path.text, home.path.text) != 0)
         return NO_LINES;
-    pid_t child = 0;
-    FILE *frames = start_addr2line(&object, &child);
-    if (!frames) return NO_TOOL;
-    lookup result = read_frames(frames, kernel, place);
-    fclose(frames);
-    while (waitpid(child, NULL, 0) < 0 && errno == EINTR) continue;
-    return result;
+    known_line line = find_line(&object);
+    if (line.result != IN_USER_CODE) return line.result;
+    char *colon = strrchr(line.place.text, ':');
+    if (colon) *colon = '\0';
+    *place = coop__phrase("%s:%s", as_compiled(kernel, line.place.text), colon ? colon + 1 : "");
+    return IN_USER_CODE;
 }
 
 source_place coop__locate(const coop__kernel *kernel, code_origin origin)

@@ -5,7 +5,7 @@ if(COOP_SANITIZE OR COOP_CHECK OR CMAKE_C_FLAGS MATCHES COOP__ARCH)
 endif()
 add_compile_definitions(_GNU_SOURCE)
 
-foreach(name program scale)
+foreach(name filters program scale)
     coop_add_program(check_${name} ${name}.c CHECK)
     coop_add_test(check.${name} check_${name})
 endforeach()

@@ -54,6 +54,10 @@ COOP__EXPORT void coop__rewind_to_arrival(bool on);
 COOP__EXPORT __attribute__((noreturn)) void coop__fault(coop__site site, coop__fault_kind kind, const char *format,
                                                         coop_index a, coop_index b, coop_index c);
 
+/* Warns, in a checked launch, and does nothing in any other. `kind` is a literal that docs/checker.md lists. */
+COOP__EXPORT void coop__warn(coop__site site, const char *kind, const char *format, coop_index a, coop_index b,
+                             coop_index c);
+
 /* A warp. Each waits for all of `lanes`, which holds the caller and any lane read. Only the last orders memory. */
 
 COOP__EXPORT coop__u32 coop__shuffle(coop__u32 lanes, coop__u32 x, coop__u32 from_lane);

@@ -57,6 +57,7 @@ typedef int coop__site;
 #define coop__visit(site) ((void)(site))
 #define coop__meet(site, aligned, detail, lanes, rank, count, by_cluster) \
     ((void)(site), (void)(aligned), (void)(detail), (void)sizeof(lanes))
+#define coop__warn(site, kind, format, a, b, c) ((void)(site))
 #define coop__mark_arrival() ((void)0)
 #define coop__rewind_to_arrival(on) ((void)0)
 

@@ -1,0 +1,70 @@
+#include "warnings.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+typedef struct warning {
+    struct warning *next;
+    const char *kind, *fix;
+    code_origin origin;
+    coop_index block;
+    uint32_t thread;
+    uint64_t count;
+    phrase message;
+    source_place place;
+} warning;
+
+static bool same_origin(code_origin a, code_origin b) { return a.pc == b.pc && a.site == b.site; }
+
+void coop__add_warning(cpu_thread *self, const void *pc, const char *kind, const char *fix, const char *format, ...)
+{
+    traced_launch *trace = trace_of(self);
+    code_origin origin = {pc, self->site};
+    warning **link = &trace->warnings;
+    while (*link && !(same_origin((*link)->origin, origin) && strcmp((*link)->kind, kind) == 0)) link = &(*link)->next;
+    if (*link) {
+        (*link)->count++;
+        return;
+    }
+    warning *w = *link = coop__pool_take(&trace->pool, sizeof *w);
+    *w =
+        (warning){.kind = kind, .fix = fix, .origin = origin, .block = self->block->id, .thread = self->id, .count = 1};
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(w->message.text, sizeof w->message.text, format, arguments);
+    va_end(arguments);
+}
+
+void coop__trace_warning(cpu_thread *self, const char *kind, const char *format, coop_index a, coop_index b,
+                         coop_index c)
+{
+    coop__add_warning(self, NULL, kind, NULL, format, a, b, c);
+}
+
+/* One line may have several instructions or calls. Their warnings fold into the first, and keep a count of 0. */
+static void fold_warnings(const cpu_launch *launch)
+{
+    for (warning *w = launch->trace->warnings; w; w = w->next) {
+        w->place = coop__locate(launch->config->kernel, w->origin);
+        warning *first = launch->trace->warnings;
+        while (strcmp(first->kind, w->kind) != 0 || strcmp(first->place.name.text, w->place.name.text) != 0)
+            first = first->next;
+        if (first == w) continue;
+        first->count += w->count;
+        w->count = 0;
+    }
+}
+
+void coop__report_warnings(cpu_launch *launch)
+{
+    fold_warnings(launch);
+    for (const warning *w = launch->trace->warnings; w; w = w->next) {
+        if (!w->count || !coop__report_warning(&launch->reports, w->place.name.text, w->kind, "%s", w->message.text))
+            continue;
+        coop__note_thread(launch, w->block, w->thread);
+        if (w->fix) coop__note("fix: %s", w->fix);
+        if (w->count > 1) coop__note("seen %llu times", (unsigned long long)w->count);
+        if (w->place.caveat) coop__note("%s", w->place.caveat);
+    }
+}

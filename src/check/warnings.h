@@ -1,0 +1,20 @@
+/* What is legal, but usually a mistake. A launch collects its warnings, and prints them when it ends. */
+#ifndef COOP__CHECK_WARNINGS_H
+#define COOP__CHECK_WARNINGS_H
+
+#include "trace.h"
+
+/*
+ * Counts one instance of a warning, at an instruction or, where `pc` is null, at the thread's current call. The first
+ * instance at a place gives the message. `kind` and `fix` must outlast the launch, and `fix` may be null.
+ */
+PRINTF_LIKE(5)
+void coop__add_warning(cpu_thread *self, const void *pc, const char *kind, const char *fix, const char *format, ...);
+
+/* The back end's coop__warn. */
+void coop__trace_warning(cpu_thread *self, const char *kind, const char *format, coop_index a, coop_index b,
+                         coop_index c);
+
+void coop__report_warnings(cpu_launch *launch);
+
+#endif
