@@ -1,110 +1,123 @@
-# `bench_programs` builds the benchmarks into one folder, which can be moved to another machine; `bench` also runs them.
-# To add one, put coop's side in NAME.c and its peers in peers/NAME.cu or peers/NAME.py, and list its rows in
-# targets.tsv. harness/bench.h says what a program prints.
+# `bench_programs` builds the benchmarks into one folder, the kit, which can be moved to another machine. `bench` also
+# runs them. `bench_coop` builds only coop's side, and `bench_coop_TABLE` only its side of one table, such as the sweep.
+#
+# A table of targets.tsv is a folder here. Its .c files become one program of coop's for each GPU compiler, and its .cu
+# files one program of peers. harness/bench.h says what a program prints.
+set(COOP_BENCH_ARCH 90 CACHE STRING "The one GPU architecture that the benchmarks are built for")
 set(kit ${CMAKE_CURRENT_BINARY_DIR}/kit)
-set(programs ${kit}/programs)
-file(MAKE_DIRECTORY ${programs})
-file(WRITE ${kit}/skipped.txt "")
-foreach(script run.sh targets.tsv harness/pair.awk harness/worst.awk harness/summary.awk)
-    get_filename_component(name ${script} NAME)
-    configure_file(${script} ${kit}/${name} COPYONLY)
+file(MAKE_DIRECTORY ${kit}/coop ${kit}/peers)
+file(WRITE ${kit}/notes.txt "")
+foreach(file bench.py targets.tsv)
+    configure_file(${file} ${kit} COPYONLY)
 endforeach()
 
-set(COOP_BENCH_ARCH 90 CACHE STRING "The one GPU architecture that the benchmarks are built for")
-add_custom_target(bench_programs)
-add_custom_target(bench COMMAND sh ${kit}/run.sh -o ${PROJECT_BINARY_DIR}/bench.tsv USES_TERMINAL VERBATIM)
+# Every run says this first.
+function(bench_note note)
+    file(APPEND ${kit}/notes.txt "${note}\n")
+endfunction()
+
+find_program(COOP_PYTHON python3)
+mark_as_advanced(COOP_PYTHON)
+foreach(target programs coop peers coop_collectives coop_rows coop_arrays coop_sweep coop_compile coop_checker)
+    add_custom_target(bench_${target})
+endforeach()
+add_dependencies(bench_coop bench_coop_collectives bench_coop_rows bench_coop_arrays bench_coop_compile bench_coop_checker)
+add_dependencies(bench_programs bench_coop bench_peers)
+add_custom_target(bench COMMAND python3 ${kit}/bench.py run -o ${PROJECT_BINARY_DIR}/bench.tsv USES_TERMINAL VERBATIM)
 add_dependencies(bench bench_programs)
 
-add_library(bench_harness STATIC harness/bench.c harness/chain.c harness/timing.c)
-target_compile_definitions(bench_harness PRIVATE _GNU_SOURCE)
-target_link_libraries(bench_harness PUBLIC coop::coop)
+# libcoop without its kernels, which are slow to build and which only the arrays need.
+add_library(bench_runtime STATIC $<TARGET_OBJECTS:coop_objects>)
+target_include_directories(bench_runtime INTERFACE ${PROJECT_SOURCE_DIR}/include)
+target_link_libraries(bench_runtime INTERFACE -pthread ${CMAKE_DL_LIBS} m)
 
-# Every run says this first.
-function(bench_skip what why)
-    file(APPEND ${kit}/skipped.txt "skipped ${what}: ${why}\n")
-endfunction()
+add_library(bench_harness STATIC harness/bench.c harness/collective.c harness/main.c harness/reference.c harness/timing.c)
+target_include_directories(bench_harness PRIVATE ${PROJECT_SOURCE_DIR}/include)
 
-function(bench_add_to_kit target folder name)
+function(bench_put_in_kit target folder name)
     set_target_properties(${target} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${folder} OUTPUT_NAME ${name})
-    target_link_libraries(${target} PRIVATE bench_harness)
     target_link_options(${target} PRIVATE -s)
-    add_dependencies(bench_programs ${target})
-endfunction()
-
-# bench_add_tool(name COMMAND program arguments... DEPENDS targets or files...)
-# A benchmark that needs the tools or the files of the machine that built it. Elsewhere it is skipped.
-function(bench_add_tool name)
-    cmake_parse_arguments(PARSE_ARGV 1 tool "" "" "COMMAND;DEPENDS")
-    list(TRANSFORM tool_COMMAND REPLACE "'" "'\\\\''")
-    list(JOIN tool_COMMAND "' '" words)
-    file(GENERATE OUTPUT ${programs}/${name}.sh CONTENT "set -- '${words}' \"$@\"
-[ -x \"$1\" ] || { echo '${name}: skipped: it runs only where it was built' >&2; exit 77; }
-exec \"$@\"
-")
-    add_custom_target(bench_tool_${name} DEPENDS ${tool_DEPENDS})
-    add_dependencies(bench_programs bench_tool_${name})
 endfunction()
 
 add_executable(bench_device harness/device.c)
-bench_add_to_kit(bench_device ${kit} device)
+target_link_libraries(bench_device PRIVATE bench_runtime)
+bench_put_in_kit(bench_device ${kit} device)
 
-# coop's side, once for each GPU compiler.
-file(GLOB sources CONFIGURE_DEPENDS *.c)
+function(bench_add_coop target table compiler)
+    file(GLOB sources CONFIGURE_DEPENDS ${table}/*.c)
+    add_executable(${target})
+    coop__compile_with_coopcc(${target} ${sources} GPU_COMPILER ${compiler} GPU_ARCH ${COOP_BENCH_ARCH})
+    target_compile_definitions(${target} PRIVATE BENCH_COMPILER="${compiler}")
+    target_link_libraries(${target} PRIVATE bench_harness bench_runtime)
+    if(table STREQUAL "arrays") # libcoop has only one compiler's kernels
+        get_target_property(kernels coop_array_kernels SOURCES)
+        target_sources(${target} PRIVATE ${kernels})
+        target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/src)
+        set_source_files_properties(${kernels} PROPERTIES COMPILE_OPTIONS -O0)
+    else()
+        target_compile_options(${target} PRIVATE -O0) # the level is the CPU's alone, and more would only slow the build
+    endif()
+endfunction()
+
 foreach(compiler clang nvcc)
     string(TOUPPER COOP_${compiler} found)
     if(NOT ${found})
-        bench_skip("coop's kernels under ${compiler}" "no usable ${compiler} was found")
+        bench_note("coop's kernels under ${compiler} are missing: no usable ${compiler} was found")
         continue()
     endif()
-    foreach(source IN LISTS sources)
-        get_filename_component(name ${source} NAME_WE)
-        set(target bench_${name}_${compiler})
-        add_executable(${target})
-        target_compile_definitions(${target} PRIVATE BENCH_COMPILER="${compiler}")
-        coop_add_kernels(${target} ${source} GPU_COMPILER ${compiler} GPU_ARCH ${COOP_BENCH_ARCH})
-        bench_add_to_kit(${target} ${programs} ${name}_${compiler})
+    foreach(table collectives rows arrays)
+        bench_add_coop(bench_${table}_${compiler} ${table} ${compiler})
+        bench_put_in_kit(bench_${table}_${compiler} ${kit}/coop ${table}_${compiler})
+        add_dependencies(bench_coop_${table} bench_${table}_${compiler} bench_device)
     endforeach()
-
-    # libcoop has one compiler's kernels. A program's own copy takes their place.
-    get_target_property(kernels coop_array_kernels SOURCES)
-    target_sources(bench_arrays_${compiler} PRIVATE ${kernels})
-    target_include_directories(bench_arrays_${compiler} PRIVATE ${PROJECT_SOURCE_DIR}/src)
 endforeach()
 
-file(GLOB scripts CONFIGURE_DEPENDS peers/*.py)
-foreach(script IN LISTS scripts)
-    configure_file(${script} ${programs} COPYONLY)
-endforeach()
+# The newest CUB comes in the Python package cuda-cccl.
+if(COOP_PYTHON AND NOT COOP_BENCH_CCCL)
+    execute_process(COMMAND ${COOP_PYTHON} -c "import importlib.util as u; print(u.find_spec('cuda.cccl').submodule_search_locations[0] + '/headers/include')"
+        OUTPUT_VARIABLE COOP_BENCH_CCCL OUTPUT_STRIP_TRAILING_WHITESPACE ERROR_QUIET)
+endif()
+if(EXISTS "${COOP_BENCH_CCCL}/cub/version.cuh")
+    set(newest_cub -I ${COOP_BENCH_CCCL})
+else()
+    bench_note("cuda-cccl is missing, so CUB is the toolkit's and may not be the newest")
+endif()
+
+function(bench_add_peers table)
+    file(GLOB sources CONFIGURE_DEPENDS ${table}/*.cu)
+    set(nvcc ${COOP_NVCC} -gencode=arch=compute_${COOP_BENCH_ARCH},code=sm_${COOP_BENCH_ARCH})
+    foreach(source IN LISTS sources ITEMS ${CMAKE_CURRENT_SOURCE_DIR}/harness/version.cu)
+        get_filename_component(name ${source} NAME_WE)
+        set(object ${CMAKE_CURRENT_BINARY_DIR}/${table}_${name}.o)
+        add_custom_command(OUTPUT ${object}
+            COMMAND ${nvcc} -O2 -std=c++17 ${newest_cub} -I ${PROJECT_SOURCE_DIR}/include -MD -MF ${object}.d
+                    -c ${source} -o ${object}
+            DEPENDS ${source} DEPFILE ${object}.d VERBATIM)
+        list(APPEND objects ${object})
+    endforeach()
+    add_custom_command(OUTPUT ${kit}/peers/${table}
+        COMMAND ${nvcc} ${objects} $<TARGET_FILE:bench_harness> $<TARGET_FILE:bench_runtime> -Xlinker -s
+                -o ${kit}/peers/${table}
+        DEPENDS ${objects} bench_harness bench_runtime VERBATIM)
+    add_custom_target(bench_peers_${table} DEPENDS ${kit}/peers/${table})
+    add_dependencies(bench_peers bench_peers_${table})
+endfunction()
 
 if(COOP_NVCC)
-    file(GLOB sources CONFIGURE_DEPENDS peers/*.cu)
-    foreach(source IN LISTS sources)
-        get_filename_component(name ${source} NAME_WE)
-        add_custom_command(OUTPUT ${programs}/${name}_peers
-            COMMAND ${COOP_NVCC} -O3 -std=c++17 -gencode=arch=compute_${COOP_BENCH_ARCH},code=sm_${COOP_BENCH_ARCH}
-                    -I ${PROJECT_SOURCE_DIR}/include -MD -MF ${name}_peers.d ${source} -o ${programs}/${name}_peers
-                    $<TARGET_FILE:bench_harness> $<TARGET_FILE:coop> -Xlinker -s
-            DEPENDS ${source} bench_harness coop DEPFILE ${CMAKE_CURRENT_BINARY_DIR}/${name}_peers.d VERBATIM)
-        add_custom_target(bench_${name}_peers DEPENDS ${programs}/${name}_peers)
-        add_dependencies(bench_programs bench_${name}_peers)
-    endforeach()
+    bench_add_peers(collectives)
+    bench_add_peers(arrays)
 else()
-    bench_skip("CUB and cooperative_groups" "no nvcc was found")
+    bench_note("CUB and cooperative_groups are missing: no nvcc was found")
 endif()
+foreach(script rows.py triton_rows.py)
+    configure_file(rows/${script} ${kit}/peers COPYONLY)
+endforeach()
 
-if(TARGET CUDA::nvrtc)
-    list(GET CUDAToolkit_INCLUDE_DIRS 0 cuda_include)
-    add_executable(bench_compile_speed compile/speed.c)
-    target_link_libraries(bench_compile_speed PRIVATE bench_harness CUDA::nvrtc)
-    target_compile_definitions(bench_compile_speed PRIVATE _GNU_SOURCE HAVE_CLANG=$<BOOL:${COOP_CLANG}>
-        COOPCC="$<TARGET_FILE:coopcc>" NVCC="${COOP_NVCC}" KERNELS="${CMAKE_CURRENT_SOURCE_DIR}/compile"
-        COOP_INCLUDE="${PROJECT_SOURCE_DIR}/include" CUDA_INCLUDE="${cuda_include}"
-        PTX_FILE="${CMAKE_CURRENT_BINARY_DIR}/compile_speed.ptx")
-    bench_add_tool(compile_speed COMMAND $<TARGET_FILE:bench_compile_speed> DEPENDS bench_compile_speed coopcc)
-else()
-    bench_skip("the compile times" "no CUDA toolkit with NVRTC was found")
-endif()
-
+add_subdirectory(compile)
 add_subdirectory(check_speed)
 
-add_test(NAME bench.report COMMAND sh ${CMAKE_CURRENT_SOURCE_DIR}/harness/test_report.sh ${kit})
+# The tests check the results of coop's collectives on the CPU, and that of the script.
+bench_add_coop(bench_smoke collectives none)
+add_dependencies(tests bench_smoke)
+coop_add_test(bench.smoke bench_smoke)
+set_tests_properties(bench.smoke PROPERTIES ENVIRONMENT "BENCH_SMOKE=1;COOP_BACKEND=cpu")

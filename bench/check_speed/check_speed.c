@@ -1,7 +1,7 @@
 /*
  * check_speed: a shared-memory tree sum of 2^20 floats under the checker, against oclgrind with --data-races. Each side
  * is a process with one thread, timed whole in processor time, and prints its sums for this program to check.
- * The build defines PEER_FOLDER as this folder, where oclgrind finds tree_sum.sim and tree_sum.cl.
+ * It runs in the kit's folder, where oclgrind finds tree_sum.sim and tree_sum.cl.
  */
 #include <coop/coop.h>
 
@@ -85,8 +85,8 @@ int main(int argc, char **argv)
     if (argc == 2 && strcmp(argv[1], "--coop-side") == 0) return run_coop_side();
     bench_begin(argc, argv);
     if (!bench_wanted("check_speed")) return bench_end();
-    if (setenv("COOP_BACKEND", "cpu", 1) || unsetenv("COOP_SEED") || unsetenv("COOP_IGNORE") || chdir(PEER_FOLDER))
-        bench_fail("cannot set up in %s", PEER_FOLDER);
+    if (setenv("COOP_BACKEND", "cpu", 1) || unsetenv("COOP_SEED") || unsetenv("COOP_IGNORE"))
+        bench_fail("cannot set the environment");
 
     double times[COOP_RUNS];
     int runs = bench_is_smoke() ? 1 : COOP_RUNS;

@@ -1,4 +1,4 @@
-/* One block reduce, for speed.c to compile. one.cu is its twin. */
+/* One block reduce, for speed.py to compile. one.cu is its twin. */
 #include <coop/coop.h>
 
 typedef COOP_SHAPE(block(256), grid(COOP_DYNAMIC)) shape;

@@ -1,4 +1,4 @@
-/* Twenty collectives, five for each of four types, for speed.c to compile. twenty.cu is its twin. */
+/* Twenty collectives, five for each of four types, for speed.py to compile. twenty.cu is its twin. */
 #include <coop/coop.h>
 
 typedef COOP_SHAPE(block(256), grid(COOP_DYNAMIC)) shape;

@@ -12,6 +12,22 @@ static char **arguments;
 static int argument_count;
 static bool any_wrong;
 
+static void (**functions)(void);
+static size_t function_count;
+
+void bench_add(void (*function)(void))
+{
+    void *grown = realloc((void *)functions, (function_count + 1) * sizeof *functions);
+    if (!grown) bench_fail("cannot list the benchmarks");
+    functions = (void (**)(void))grown;
+    functions[function_count++] = function;
+}
+
+void bench_run_all(void)
+{
+    for (size_t i = 0; i < function_count; i++) functions[i]();
+}
+
 void bench_begin(int argc, char **argv)
 {
     argument_count = argc;
@@ -31,6 +47,16 @@ void bench_record(const char *row, const char *name, const char *compiler, const
 {
     printf("%s\t%s\t%s\t%s\t%.2f\n", row, name, compiler, who, nanoseconds);
     if (fflush(stdout)) bench_fail("cannot write a measurement");
+}
+
+void bench_note(const char *format, ...)
+{
+    va_list values;
+    va_start(values, format);
+    printf("# ");
+    vprintf(format, values);
+    printf("\n");
+    va_end(values);
 }
 
 static void say(const char *verdict, const char *format, va_list values)

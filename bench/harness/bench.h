@@ -2,7 +2,7 @@
  * What every benchmark program shares, in C or CUDA C++: choosing rows, timing and recording.
  *
  * A program takes row names as its arguments, none meaning all, and ignores the rows of other programs. It prints one
- * measurement a line on standard output, and pair.awk pairs coop's with the peers' by row and case.
+ * measurement a line on standard output, and bench.py pairs coop's with the peers' by row and case.
  */
 #ifndef BENCH_H
 #define BENCH_H
@@ -22,6 +22,14 @@
 extern "C" {
 #endif
 
+/* Starts a function that main.c will run. A program runs those of all its files. */
+#define BENCH(name)                                                                     \
+    static void name(void);                                                             \
+    __attribute__((constructor)) static void name##_register(void) { bench_add(name); } \
+    static void name(void)
+void bench_add(void (*function)(void));
+void bench_run_all(void);
+
 void bench_begin(int argc, char **argv);
 bool bench_wanted(const char *row);
 /* The exit status: a failure if bench_wrong was called. */
@@ -29,6 +37,9 @@ int bench_end(void);
 
 /* `who` is "coop" or a peer's name. */
 void bench_record(const char *row, const char *name, const char *compiler, const char *who, double nanoseconds);
+
+/* Says something that the report should repeat, such as a peer's version. */
+void bench_note(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
 /* Reports a wrong result. The caller records no time for it, and goes on to its next case. */
 void bench_wrong(const char *format, ...) __attribute__((format(printf, 1, 2)));
@@ -56,14 +67,12 @@ double bench_median(double *times, int count);
 
 typedef void bench_work(void *context);
 
-/* The median nanoseconds that the device takes for what `enqueue` puts on the default stream, after a warm-up. */
+/* Where all timed work goes. It is not the default stream, which a CUDA graph cannot capture. */
+coop_stream bench_stream(void);
+/* The nanoseconds that the device takes for what `enqueue` puts on that stream, once. */
+double bench_time_once(bench_work *enqueue, void *context);
+/* Their median after a warm-up. Work of less than 50 microseconds is timed inside a CUDA graph. */
 double bench_time(bench_work *enqueue, void *context);
-/* The median wall-clock nanoseconds of `runs` calls, with no warm-up. */
-double bench_time_host(bench_work *work, void *context, int runs);
-/* Runs a command, given as a null-terminated list and found on the PATH, and fails unless it succeeds. */
-void bench_run_command(const char *const *command);
-/* The median wall-clock nanoseconds of `runs` runs of it. */
-double bench_time_command(const char *const *command, int runs);
 
 #ifdef __cplusplus
 }

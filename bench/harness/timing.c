@@ -1,19 +1,18 @@
-/* Median times, of work on the device and of work on the host. */
+/* Median times of work on the device. */
 #include "bench.h"
 
-#include <spawn.h>
+#include <dlfcn.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/wait.h>
-#include <time.h>
-#include <unistd.h>
 
-enum { SAMPLES = 7 };
+enum { SAMPLES = 7, GRAPH_CALLS = 100 };
 
-/* A sample repeats its work until it lasts this long, so that the first launch's latency is lost in it. */
-static const double SAMPLE_SECONDS = 2e-3;
+/* A sample repeats its work until it lasts this long. */
+static const double SAMPLE_NANOSECONDS = 400e3;
 /* An idle GPU runs at a low clock. */
-static const double WAKE_SECONDS = 50e-3;
+static const double WAKE_NANOSECONDS = 50e6;
+/* Work of under 50 microseconds goes into a graph. The first estimate includes a launch, so this leaves a margin. */
+static const double GRAPH_NANOSECONDS = 75e3;
 
 static int compare_times(const void *left, const void *right)
 {
@@ -27,74 +26,97 @@ double bench_median(double *times, int count)
     return times[count / 2];
 }
 
-static double device_seconds(bench_work *enqueue, void *context, int repeats)
+coop_stream bench_stream(void)
+{
+    static coop_stream stream;
+    if (!stream) bench_must(coop_stream_create(&stream));
+    return stream;
+}
+
+static double time_repeats(bench_work *enqueue, void *context, int repeats)
 {
     static coop_timer timer;
     if (!timer) bench_must(coop_timer_create(&timer));
 
     double seconds;
-    bench_must(coop_timer_start(timer, NULL));
+    bench_must(coop_timer_start(timer, bench_stream()));
     for (int i = 0; i < repeats; i++) enqueue(context);
     bench_must(coop_timer_stop(timer, &seconds));
-    return seconds / repeats;
+    return seconds * 1e9 / repeats;
+}
+
+double bench_time_once(bench_work *enqueue, void *context) { return time_repeats(enqueue, context, 1); }
+
+static double time_samples(bench_work *enqueue, void *context, double estimate)
+{
+    double times[SAMPLES];
+    for (int i = 0; i < SAMPLES; i++) {
+        enqueue(context); /* keeps the device busy while the host queues the sample */
+        times[i] = time_repeats(enqueue, context, 1 + (int)(SAMPLE_NANOSECONDS / estimate));
+    }
+    return bench_median(times, SAMPLES);
+}
+
+/* The driver's calls for graphs. They are looked up by name, so that coop's side builds without a CUDA toolkit. */
+static struct {
+    int (*begin_capture)(coop_stream stream, int mode);
+    int (*end_capture)(coop_stream stream, void **graph);
+    int (*instantiate)(void **executable, void *graph, unsigned long long flags);
+    int (*launch)(void *executable, coop_stream stream);
+    int (*destroy_executable)(void *executable);
+    int (*destroy)(void *graph);
+} driver;
+
+static void look_up(void *function, const char *name)
+{
+    void *library = dlopen("libcuda.so.1", RTLD_NOW), *address = library ? dlsym(library, name) : NULL;
+    if (!address) bench_fail("the driver has no %s", name);
+    memcpy(function, (const void *)&address, sizeof address);
+}
+
+static void open_driver(void)
+{
+    look_up((void *)&driver.begin_capture, "cuStreamBeginCapture_v2");
+    look_up((void *)&driver.end_capture, "cuStreamEndCapture");
+    look_up((void *)&driver.instantiate, "cuGraphInstantiateWithFlags");
+    look_up((void *)&driver.launch, "cuGraphLaunch");
+    look_up((void *)&driver.destroy_executable, "cuGraphExecDestroy");
+    look_up((void *)&driver.destroy, "cuGraphDestroy");
+}
+
+static void must(int error)
+{
+    if (error) bench_fail("a CUDA graph failed with the driver's error %d", error);
+}
+
+static void launch_graph(void *executable) { must(driver.launch(executable, bench_stream())); }
+
+static double time_in_graph(bench_work *enqueue, void *context, double estimate)
+{
+    if (!driver.launch) open_driver();
+    /* An estimate near the launch's own cost says little, so such work gets the longest graph. */
+    int calls = estimate < 12e3 ? GRAPH_CALLS : 1 + (int)(SAMPLE_NANOSECONDS / estimate);
+    void *graph, *executable;
+    must(driver.begin_capture(bench_stream(), 0));
+    for (int i = 0; i < calls; i++) enqueue(context);
+    must(driver.end_capture(bench_stream(), &graph));
+    must(driver.instantiate(&executable, graph, 0));
+    double nanoseconds = time_samples(launch_graph, executable, bench_time_once(launch_graph, executable));
+    must(driver.destroy_executable(executable));
+    must(driver.destroy(graph));
+    return nanoseconds / calls;
 }
 
 double bench_time(bench_work *enqueue, void *context)
 {
-    if (bench_is_smoke()) return device_seconds(enqueue, context, 1) * 1e9;
+    if (bench_is_smoke()) return bench_time_once(enqueue, context);
 
     static double busy;
-    double once;
+    double estimate;
     do {
-        once = device_seconds(enqueue, context, 1);
-        busy += once + 1e-6; /* ends even if the work is empty */
-    } while (busy < WAKE_SECONDS);
-
-    int repeats = 1 + (int)(SAMPLE_SECONDS / (once + 1e-6));
-    double times[SAMPLES];
-    for (int i = 0; i < SAMPLES; i++) times[i] = device_seconds(enqueue, context, repeats);
-    return bench_median(times, SAMPLES) * 1e9;
-}
-
-static double now_nanoseconds(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec * 1e9 + (double)now.tv_nsec;
-}
-
-double bench_time_host(bench_work *work, void *context, int runs)
-{
-    double *times = bench_host_alloc((size_t)runs * sizeof *times);
-    for (int i = 0; i < runs; i++) {
-        double start = now_nanoseconds();
-        work(context);
-        times[i] = now_nanoseconds() - start;
-    }
-    double middle = bench_median(times, runs);
-    free(times);
-    return middle;
-}
-
-void bench_run_command(const char *const *command)
-{
-    posix_spawn_file_actions_t actions;
-    posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_adddup2(&actions, STDERR_FILENO, STDOUT_FILENO); /* standard output is for measurements */
-
-    pid_t child;
-    int error = posix_spawnp(&child, command[0], &actions, NULL, (char *const *)command, environ);
-    posix_spawn_file_actions_destroy(&actions);
-    if (error) bench_fail("cannot run %s: %s", command[0], strerror(error));
-
-    int status;
-    if (waitpid(child, &status, 0) != child || !WIFEXITED(status) || WEXITSTATUS(status) != 0)
-        bench_fail("%s failed", command[0]);
-}
-
-static void run_command(void *command) { bench_run_command((const char *const *)command); }
-
-double bench_time_command(const char *const *command, int runs)
-{
-    return bench_time_host(run_command, (void *)command, runs);
+        estimate = bench_time_once(enqueue, context) + 1e3; /* ends even if the work is empty */
+        busy += estimate;
+    } while (busy < WAKE_NANOSECONDS);
+    if (estimate < SAMPLE_NANOSECONDS) estimate = time_repeats(enqueue, context, 4) + 1e3;
+    return (estimate < GRAPH_NANOSECONDS ? time_in_graph : time_samples)(enqueue, context, estimate);
 }
