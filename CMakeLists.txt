@@ -1,5 +1,13 @@
 cmake_minimum_required(VERSION 3.20)
-project(coop VERSION 0.1.0 DESCRIPTION "Cooperative thread groups for GPU kernels in plain C" LANGUAGES C)
+
+file(STRINGS include/coop/version.h coop_version REGEX "^#define COOP_VERSION ")
+string(REGEX MATCH "[0-9]+" coop_version "${coop_version}")
+math(EXPR coop_major "${coop_version} / 10000")
+math(EXPR coop_minor "${coop_version} / 100 % 100")
+math(EXPR coop_patch "${coop_version} % 100")
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS include/coop/version.h)
+project(coop VERSION ${coop_major}.${coop_minor}.${coop_patch}
+    DESCRIPTION "Cooperative thread groups for GPU kernels in plain C" LANGUAGES C)
 
 string(COMPARE EQUAL "${CMAKE_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}" coop_is_top_level)
 option(COOP_INSTALL "Install coop with this project" ${coop_is_top_level})

@@ -11,7 +11,8 @@
 
 COOP__BEGIN_C
 
-typedef enum { COOP_I32, COOP_U32, COOP_F32, COOP_I64, COOP_U64, COOP_F64 } coop_type;
+/* No call takes the two half types yet: they are COOP_INVALID. */
+typedef enum { COOP_I32, COOP_U32, COOP_F32, COOP_I64, COOP_U64, COOP_F64, COOP_F16, COOP_BF16 } coop_type;
 
 typedef enum {
     COOP_LESS,

@@ -25,6 +25,20 @@ typedef struct coop__timer *coop_timer;
 /* As .grid[0]: as many blocks as are resident at once. */
 #define COOP_FIT (-2)
 
+/*
+ * On any grid axis: the launch runs nothing, and succeeds. It is the least int, so an int can hold it, and a sum or a
+ * product with it is refused.
+ */
+#define COOP_EMPTY (-2147483647LL - 1)
+#define COOP__NO_GRID (-(1LL << 30))
+
+/* A grid axis for `count` items. A negative count, or a `per_block` below 1, gives one that a launch refuses. */
+static inline __attribute__((unused)) coop_index coop_grid_for(coop_index count, coop_index per_block)
+{
+    if (count < 0 || per_block < 1) return COOP__NO_GRID;
+    return count ? (count - 1) / per_block + 1 : COOP_EMPTY;
+}
+
 /* An axis left 0 takes the shape's constant, or 1 for a dynamic y or z. */
 typedef struct {
     coop_index grid[3], block[3], cluster[3];

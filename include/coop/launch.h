@@ -77,12 +77,25 @@ COOP__NOTE_CPU_ONLY(coop__announce_checked, true)
 #define COOP__IS_CHECKED false
 #endif
 
-/* coop_launch(kernel, config, arguments...). COOP_KERNEL defines the function that this calls. */
-#define coop_launch(kernel, ...) COOP__LAUNCHER(kernel)(__VA_ARGS__)
+/*
+ * A kernel has two names. The loader may bind the exported one to another shared object's kernel of that name. The
+ * "own" one is hidden and weak, so it is the kernel of the caller's shared object or program, or null if that has none.
+ */
 #define COOP__LAUNCHER(kernel) coop__launch__##kernel
+#define COOP__DESCRIPTOR(kernel) coop__kernel__##kernel
+#define COOP__OWN __attribute__((weak, visibility("hidden")))
+#define COOP__NEAREST(kernel, own, exported) (coop__exists(&coop__own_kernel__##kernel) ? (own) : (exported))
+
+/* A function, since a compiler warns of testing an address that it sees defined. */
+static inline __attribute__((unused)) bool coop__exists(const coop__kernel *kernel) { return kernel; }
+
+/* coop_launch(kernel, config, arguments...). COOP_KERNEL defines the function that this calls. */
+#define coop_launch(kernel, ...) COOP__NEAREST_LAUNCHER(kernel)(__VA_ARGS__)
+#define COOP__NEAREST_LAUNCHER(kernel) COOP__NEAREST(kernel, coop__own_launch__##kernel, COOP__LAUNCHER(kernel))
 
 /* coop_resident_blocks(kernel, &blocks, config): how many blocks COOP_FIT would launch. */
-#define coop_resident_blocks(kernel, blocks, ...) coop__resident_blocks(&COOP__DESCRIPTOR(kernel), blocks, __VA_ARGS__)
-#define COOP__DESCRIPTOR(kernel) coop__kernel__##kernel
+#define coop_resident_blocks(kernel, blocks, ...) \
+    coop__resident_blocks(COOP__NEAREST_DESCRIPTOR(kernel), blocks, __VA_ARGS__)
+#define COOP__NEAREST_DESCRIPTOR(kernel) COOP__NEAREST(kernel, &coop__own_kernel__##kernel, &COOP__DESCRIPTOR(kernel))
 
 #endif

@@ -3,6 +3,7 @@
 #define COOP__TYPES_H
 
 #include "detail/base/compiler.h"
+#include "version.h"
 
 #define COOP_WARP_SIZE 32
 #define COOP_DYNAMIC (-1)

@@ -1,6 +1,6 @@
 #include "arguments.h"
 
-#include "runtime/backend.h"
+#include <coop/detail/runtime.h>
 
 #include <stdint.h>
 
@@ -9,7 +9,12 @@ static const coop_index most_elements = (coop_index)1 << 39;
 
 coop_status coop__check_type(const char *call, const char *role, coop_type type)
 {
-    if ((unsigned)type <= COOP_F64) return COOP_OK;
+    type_facts facts = facts_of(type);
+    if (facts.has_kernels) return COOP_OK;
+    if (facts.name) {
+        return coop__fail(COOP_INVALID, "%s: the %s is %s, but only types of 32 and 64 bits are supported", call, role,
+                          facts.name);
+    }
     return coop__fail(COOP_INVALID, "%s: the %s is %d, which is no coop_type", call, role, (int)type);
 }
 
@@ -47,19 +52,29 @@ coop_status coop__check_apart(const char *call, coop__array written, coop__array
                       read.role, read.start);
 }
 
+coop_status coop__check_places(const char *call, coop_stream stream, const coop__array *arrays, size_t count)
+{
+    coop_status status = coop__check_stream(call, stream);
+    for (const coop__array *array = arrays; !status && array < arrays + count; array++) {
+        if (array->count) status = coop__check_on_device(call, array->role, array->start, stream);
+    }
+    return status;
+}
+
 coop_status coop__check_reduce(const char *call, const void *result, const void *input, coop_index count,
-                               coop_type type, coop_op op)
+                               coop_type type, coop_op op, coop_stream stream)
 {
     coop__array from = {"input", input, count, size_of(type)}, to = {"result", result, 1, size_of(type)};
     coop_status status = coop__check_fold(call, type, op);
-    return status ? status : coop__check_apart(call, to, from);
+    if (!status) status = coop__check_apart(call, to, from);
+    return status ? status : coop__check_places(call, stream, (coop__array[]){to, from}, 2);
 }
 
 coop_status coop__check_scan(const char *call, const void *output, const void *input, coop_index count, coop_type type,
-                             coop_op op)
+                             coop_op op, coop_stream stream)
 {
     coop__array from = {"input", input, count, size_of(type)}, to = {"output", output, count, size_of(type)};
     coop_status status = coop__check_fold(call, type, op);
-    if (status) return status;
-    return output == input ? coop__check_array(call, from) : coop__check_apart(call, to, from);
+    if (!status) status = output == input ? coop__check_array(call, from) : coop__check_apart(call, to, from);
+    return status ? status : coop__check_places(call, stream, (coop__array[]){to, from}, 2);
 }

@@ -1,12 +1,8 @@
-/* Element types, and the checks of a whole-array call's arguments. `call` names the public function in messages. */
+/* The checks of a whole-array call's arguments. `call` names the public function in messages. */
 #ifndef COOP__ALGORITHMS_ARGUMENTS_H
 #define COOP__ALGORITHMS_ARGUMENTS_H
 
-#include <coop/device.h>
-
-static inline bool is_wide(coop_type type) { return type >= COOP_I64; }
-static inline bool is_float(coop_type type) { return type == COOP_F32 || type == COOP_F64; }
-static inline size_t size_of(coop_type type) { return is_wide(type) ? 8 : 4; }
+#include "types.h"
 
 /* One of a call's arrays. */
 typedef struct {
@@ -21,9 +17,11 @@ coop_status coop__check_fold(const char *call, coop_type type, coop_op op);
 coop_status coop__check_array(const char *call, coop__array array);
 /* Checks both arrays, and that they do not overlap. */
 coop_status coop__check_apart(const char *call, coop__array written, coop__array read);
+/* Checks that the stream is alive, and that its kernels can use each array. It comes after the checks above. */
+coop_status coop__check_places(const char *call, coop_stream stream, const coop__array *arrays, size_t count);
 coop_status coop__check_reduce(const char *call, const void *result, const void *input, coop_index count,
-                               coop_type type, coop_op op);
+                               coop_type type, coop_op op, coop_stream stream);
 coop_status coop__check_scan(const char *call, const void *output, const void *input, coop_index count, coop_type type,
-                             coop_op op);
+                             coop_op op, coop_stream stream);
 
 #endif

@@ -4,8 +4,7 @@
 #include "kernels.h"
 #include "order.h"
 
-#include "runtime/runtime.h"
-#include "runtime/scratch.h"
+#include <coop/detail/runtime.h>
 
 #pragma weak coop__checked_array_kernels
 
@@ -53,8 +52,7 @@ static coop_status run(coop__job_launcher *launch, coop_config config, coop__job
 coop_status coop_device_reduce(void *result, const void *input, coop_index count, coop_type type, coop_op op,
                                coop_stream stream)
 {
-    coop_status status = coop__check_reduce(__func__, result, input, count, type, op);
-    if (!status) status = coop__check_stream(__func__, stream);
+    coop_status status = coop__check_reduce(__func__, result, input, count, type, op, stream);
     if (status) return status;
 
     coop_index steps = pieces(count, elements_in(REDUCE_STEP_BYTES, type));
@@ -76,27 +74,34 @@ coop_status coop__scan_from(const void *seed, bool exclusive, void *output, cons
 coop_status coop_device_inclusive_scan(void *output, const void *input, coop_index count, coop_type type, coop_op op,
                                        coop_stream stream)
 {
-    coop_status status = coop__check_scan(__func__, output, input, count, type, op);
-    if (!status) status = coop__check_stream(__func__, stream);
+    coop_status status = coop__check_scan(__func__, output, input, count, type, op, stream);
     return status ? status : coop__scan_from(NULL, false, output, input, count, type, op, stream);
 }
 
 coop_status coop_device_exclusive_scan(void *output, const void *input, coop_index count, coop_type type, coop_op op,
                                        coop_stream stream)
 {
-    coop_status status = coop__check_scan(__func__, output, input, count, type, op);
-    if (!status) status = coop__check_stream(__func__, stream);
+    coop_status status = coop__check_scan(__func__, output, input, count, type, op, stream);
     return status ? status : coop__scan_from(NULL, true, output, input, count, type, op, stream);
 }
 
-/* Only the kernel learns how long the output is, so only its first element is known not to overlap. */
-static coop_status check_select(const char *call, const coop__job *job, coop_type type, coop__array read)
+/*
+ * Only the kernel learns how long the output is, so only its first element is known not to overlap. If nothing is kept
+ * it has none, and may lie just past an allocation.
+ */
+static coop_status check_select(const char *call, const coop__job *job, coop_type type, coop__array read,
+                                coop_stream stream)
 {
     coop__array output = {"output", job->output, job->count > 0, size_of(type)};
     coop__array kept = {"kept count", job->select.kept, 1, sizeof(coop_index)};
     coop_status status = coop__check_type(call, "type", type);
     if (!status) status = coop__check_apart(call, output, read);
-    return status ? status : coop__check_apart(call, kept, read);
+    if (!status) status = coop__check_apart(call, kept, read);
+    if (!status) status = coop__check_places(call, stream, (coop__array[]){kept, read}, 2);
+    if (status || !output.count) return status;
+    status = coop__check_on_device(call, "output", output.start, stream);
+    if (!status || !coop__check_on_device(call, "output", (const char *)output.start - 1, stream)) return COOP_OK;
+    return coop__check_on_device(call, "output", output.start, stream); /* for its message */
 }
 
 static coop_status run_select(coop__job job, coop_type type, coop_stream stream)
@@ -110,9 +115,9 @@ coop_status coop_device_select(void *output, coop_index *kept, const void *input
                                coop_index count, coop_type type, coop_stream stream)
 {
     coop__job job = {.output = output, .input = input, .count = count, .select = {.kept = kept, .flags = flags}};
-    coop_status status = check_select(__func__, &job, type, (coop__array){"input", input, count, size_of(type)});
-    if (!status) status = check_select(__func__, &job, type, (coop__array){"flags", flags, count, 1});
-    if (!status) status = coop__check_stream(__func__, stream);
+    coop_status status =
+        check_select(__func__, &job, type, (coop__array){"input", input, count, size_of(type)}, stream);
+    if (!status) status = check_select(__func__, &job, type, (coop__array){"flags", flags, count, 1}, stream);
     return status ? status : run_select(job, type, stream);
 }
 
@@ -120,13 +125,15 @@ coop_status coop_device_select_if(void *output, coop_index *kept, const void *in
                                   coop_comparison comparison, const void *value, coop_stream stream)
 {
     coop__job job = {.output = output, .input = input, .count = count, .select = {.kept = kept}};
-    coop_status status = check_select(__func__, &job, type, (coop__array){"input", input, count, size_of(type)});
-    if (!status) status = coop__check_stream(__func__, stream);
+    coop_status status =
+        check_select(__func__, &job, type, (coop__array){"input", input, count, size_of(type)}, stream);
     if (status) return status;
     if ((unsigned)comparison > COOP_GREATER)
         return coop__fail(COOP_INVALID, "%s: the comparison is %d, which is no coop_comparison", __func__,
                           (int)comparison);
     if (!value) return coop__fail(COOP_INVALID, "%s: the value pointer is null", __func__);
+    status = coop__check_on_host(__func__, "value", value);
+    if (status) return status;
 
     coop__keep_where(&job, type, comparison, value);
     return run_select(job, type, stream);
@@ -134,8 +141,9 @@ coop_status coop_device_select_if(void *output, coop_index *kept, const void *in
 
 static coop_status check_offset_type(const char *call, coop_type type)
 {
-    if (is_float(type)) return coop__fail(COOP_INVALID, "%s: the offset type is a float, but must be an integer", call);
-    return coop__check_type(call, "offset type", type);
+    if (!is_float(type)) return coop__check_type(call, "offset type", type);
+    return coop__fail(COOP_INVALID, "%s: the offset type is a float, %s, but must be an integer", call,
+                      facts_of(type).name);
 }
 
 coop_status coop__reduce_segments(coop_index most_blocks, void *results, const void *input, coop_index count,
@@ -158,14 +166,15 @@ coop_status coop_device_segmented_reduce(void *results, const void *input, coop_
                                          coop_type offset_type, coop_index segments, coop_type type, coop_op op,
                                          coop_stream stream)
 {
-    coop__array written = {"results", results, segments, size_of(type)};
+    coop__array written = {"results", results, segments, size_of(type)}, read = {"input", input, count, size_of(type)};
     coop_status status = coop__check_fold(__func__, type, op);
     if (!status) status = check_offset_type(__func__, offset_type);
-    if (!status) status = coop__check_apart(__func__, written, (coop__array){"input", input, count, size_of(type)});
-    if (!status && segments)
-        status =
-            coop__check_apart(__func__, written, (coop__array){"offsets", offsets, segments + 1, size_of(offset_type)});
-    if (!status) status = coop__check_stream(__func__, stream);
+    if (!status) status = coop__check_apart(__func__, written, read);
+    if (status) return status;
+
+    coop__array bounds = {"offsets", offsets, segments ? segments + 1 : 0, size_of(offset_type)};
+    status = coop__check_apart(__func__, written, bounds);
+    if (!status) status = coop__check_places(__func__, stream, (coop__array[]){written, read, bounds}, 3);
     if (status) return status;
     return coop__reduce_segments(SEGMENTED_BLOCKS, results, input, count, offsets, offset_type, segments, type, op,
                                  stream);

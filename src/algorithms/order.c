@@ -1,15 +1,15 @@
 #include "order.h"
-#include "arguments.h"
+#include "types.h"
 
 #include <stdint.h>
 #include <string.h>
 
-static uint64_t all_bits(coop_type type) { return is_wide(type) ? UINT64_MAX : UINT32_MAX; }
+static uint64_t all_bits(coop_type type) { return UINT64_MAX >> (64 - 8 * size_of(type)); }
 static uint64_t sign_bit(coop_type type) { return all_bits(type) / 2 + 1; }
 
 coop__key_map coop__key_map_of(coop_type type, bool descending)
 {
-    uint64_t flip = type == COOP_U32 || type == COOP_U64 ? 0 : sign_bit(type);
+    uint64_t flip = facts_of(type).kind == UNSIGNED_INTEGER ? 0 : sign_bit(type);
     return (coop__key_map){descending ? flip ^ all_bits(type) : flip, is_float(type) ? sign_bit(type) - 1 : 0};
 }
 
@@ -45,7 +45,7 @@ static key_range keys_where(coop_type type, coop_comparison comparison, uint64_t
 {
     key_range numbers = {0, all_bits(type)}, equal = {ascending_key(type, bits), ascending_key(type, bits)};
     if (is_float(type)) {
-        uint64_t infinity = is_wide(type) ? 0x7ff0000000000000 : 0x7f800000, magnitude = bits & ~sign_bit(type);
+        uint64_t infinity = facts_of(type).infinity, magnitude = bits & ~sign_bit(type);
         if (magnitude > infinity) return no_keys;
         if (magnitude == 0) equal = keys_within(type, 0);
         numbers = keys_within(type, infinity);

@@ -5,6 +5,8 @@
 #include "cpu/scheduler.h"
 #include "order.h"
 
+#include "runtime/locks.h"
+
 /* NOLINTBEGIN(bugprone-macro-parentheses) */
 
 static coop_order order_of(int model)
@@ -93,25 +95,24 @@ LOCK_FREE_ATOMICS(64)
 __extension__ typedef unsigned __int128 word128;
 
 /* A lock, so that a program need not link libatomic. */
-static pthread_mutex_t wide_lock = PTHREAD_MUTEX_INITIALIZER;
 
 static word128 load128(const volatile word128 *at)
 {
-    pthread_mutex_lock(&wide_lock);
+    coop__lock(LOCK_CHECKER);
     word128 x = *at;
-    pthread_mutex_unlock(&wide_lock);
+    coop__unlock(LOCK_CHECKER);
     return x;
 }
 
 static bool swap128(volatile word128 *at, word128 *expected, word128 x)
 {
-    pthread_mutex_lock(&wide_lock);
+    coop__lock(LOCK_CHECKER);
     bool equal = *at == *expected;
     if (equal)
         *at = x;
     else
         *expected = *at;
-    pthread_mutex_unlock(&wide_lock);
+    coop__unlock(LOCK_CHECKER);
     return equal;
 }
 

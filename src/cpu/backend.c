@@ -48,6 +48,19 @@ static coop_status resident_blocks(const coop__resolved_launch *launch, coop_ind
     return COOP_OK;
 }
 
+static bool is_device_only(const void *address)
+{
+    device_allocation found;
+    return coop__find_allocation(address, &found);
+}
+
+static bool is_host_only(const void *address, coop_stream stream)
+{
+    (void)stream;
+    device_allocation found;
+    return !coop__find_allocation(address, &found) || found.freed;
+}
+
 const coop__backend coop__cpu_backend = {
     .name = "cpu",
     .device_count = device_count,
@@ -61,6 +74,8 @@ const coop__backend coop__cpu_backend = {
     .fill = coop__cpu_fill,
     .copy = coop__cpu_copy,
     .synchronize = coop__cpu_synchronize,
+    .is_device_only = is_device_only,
+    .is_host_only = is_host_only,
     .stream_create = coop__cpu_stream_create,
     .stream_is_destroyed = coop__cpu_stream_is_destroyed,
     .stream_synchronize = coop__cpu_stream_synchronize,

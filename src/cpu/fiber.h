@@ -7,7 +7,7 @@
 #include <stdint.h>
 
 /* Tests define COOP__PORTABLE_FIBERS, to run what other processors get. */
-#if defined(__x86_64__) && defined(__ELF__) && !defined(COOP__PORTABLE_FIBERS)
+#if (defined(__x86_64__) || defined(__aarch64__)) && defined(__ELF__) && !defined(COOP__PORTABLE_FIBERS)
 #define ASSEMBLY_FIBERS 1
 #else
 #define ASSEMBLY_FIBERS 0
@@ -22,6 +22,7 @@ typedef struct {
     char *low, *high; /* the stack's bounds */
     void *fake_stack; /* AddressSanitizer's */
     void (*entry)(void);
+    unsigned valgrind_id;
     bool guarded; /* false where the system had run out of mappings */
 #if !ASSEMBLY_FIBERS
     ucontext_t context;
@@ -31,7 +32,7 @@ typedef struct {
 /* One mapping, which holds a warp's stacks with a guard below each. */
 typedef struct stack_slab {
     struct stack_slab *next;
-    size_t stack_bytes;
+    size_t stack_bytes, mapped_bytes;
     cpu_fiber fibers[STACKS_PER_SLAB];
 } stack_slab;
 
@@ -41,6 +42,8 @@ void coop__slab_give(stack_slab *slab);
 
 /* Makes the next switch to `fiber` call `entry`, which must not return. Whatever the fiber was doing is forgotten. */
 void coop__fiber_prepare(cpu_fiber *fiber, void (*entry)(void));
+/* Clears what a sanitizer knows of the frames that the fiber never returned from. */
+void coop__fiber_forget(cpu_fiber *fiber);
 void coop__fiber_switch(cpu_fiber *from, cpu_fiber *to);
 
 /* For a fiber without a guard: whether it wrote just below its stack. Clears the evidence. */

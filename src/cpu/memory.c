@@ -106,6 +106,15 @@ coop_status coop__cpu_allocate(void **device, size_t bytes)
     return coop__fail(COOP_NO_MEMORY, "there is no room for %zu bytes of device memory", bytes);
 }
 
+static void destroy_oldest_freed(void)
+{
+    device_allocation *oldest = oldest_freed;
+    oldest_freed = oldest->next_freed;
+    if (!oldest_freed) after_newest_freed = &oldest_freed;
+    freed_bytes -= footprint(oldest);
+    remove_and_destroy(oldest);
+}
+
 /* While its address is not reused, the checker can tell a use after coop_free. The newest is kept at any size. */
 static void hold_back(device_allocation *allocation)
 {
@@ -113,12 +122,14 @@ static void hold_back(device_allocation *allocation)
     *after_newest_freed = allocation;
     after_newest_freed = &allocation->next_freed;
     freed_bytes += footprint(allocation);
-    while (freed_bytes > HELD_BACK_BYTES && oldest_freed != allocation) {
-        device_allocation *oldest = oldest_freed;
-        oldest_freed = oldest->next_freed;
-        freed_bytes -= footprint(oldest);
-        remove_and_destroy(oldest);
-    }
+    while (freed_bytes > HELD_BACK_BYTES && oldest_freed != allocation) destroy_oldest_freed();
+}
+
+COOP__AT_UNLOAD static void destroy_all_freed(void)
+{
+    coop__lock(LOCK_CPU_MEMORY);
+    while (oldest_freed) destroy_oldest_freed();
+    coop__unlock(LOCK_CPU_MEMORY);
 }
 
 coop_status coop__cpu_release(void *device)

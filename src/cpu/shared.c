@@ -4,21 +4,22 @@
  */
 #include "machine.h"
 
+#include "runtime/locks.h"
+
 #include <string.h>
 #include <sys/mman.h>
 
 enum { SHARED_ALIGNMENT = 16 };
 
 /* Spare arenas, linked through their first bytes, which no variable uses. */
-static pthread_mutex_t pool_lock = PTHREAD_MUTEX_INITIALIZER;
 static char *pool;
 
 char *coop__take_arena(void)
 {
-    pthread_mutex_lock(&pool_lock);
+    coop__lock(LOCK_SHARED_ARENAS);
     char *arena = pool;
     if (arena) memcpy((void *)&pool, arena, sizeof pool);
-    pthread_mutex_unlock(&pool_lock);
+    coop__unlock(LOCK_SHARED_ARENAS);
     if (arena) return arena;
     arena = mmap(NULL, SHARED_ARENA_BYTES, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     return arena == MAP_FAILED ? NULL : arena;
@@ -26,10 +27,17 @@ char *coop__take_arena(void)
 
 void coop__give_arena(char *arena)
 {
-    pthread_mutex_lock(&pool_lock);
+    coop__lock(LOCK_SHARED_ARENAS);
     memcpy(arena, (const void *)&pool, sizeof pool);
     pool = arena;
-    pthread_mutex_unlock(&pool_lock);
+    coop__unlock(LOCK_SHARED_ARENAS);
+}
+
+COOP__AT_UNLOAD static void empty_pool(void)
+{
+    coop__lock(LOCK_SHARED_ARENAS);
+    for (char *arena; (arena = pool); munmap(arena, SHARED_ARENA_BYTES)) memcpy((void *)&pool, arena, sizeof pool);
+    coop__unlock(LOCK_SHARED_ARENAS);
 }
 
 /* Under a seed, a variable may start with values that a careless kernel would believe. */

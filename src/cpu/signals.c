@@ -1,11 +1,15 @@
 /*
  * Turns a kernel's crash into a fault. The handlers are in place only while some launch runs, and they pass on every
  * signal that no kernel raised.
+ *
+ * A handler starts with floating-point modes of its own, and this one never returns. So a scope also keeps the host's
+ * modes and flags. Kernels meanwhile get the default ones, as on a GPU.
  */
 #include "machine.h"
 
 #include "runtime/locks.h"
 
+#include <fenv.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -21,6 +25,8 @@ enum { SIGNALS = sizeof signals / sizeof *signals, HANDLER_STACK_BYTES = 96 * 10
 
 struct signal_scope {
     stack_t previous;
+    sigset_t mask;
+    fenv_t floating_point;
     int stdout_holds;
     _Alignas(max_align_t) char stack[HANDLER_STACK_BYTES]; /* an overflow leaves none for the handler */
 };
@@ -136,6 +142,13 @@ signal_scope *coop__catch_signals(void)
     scope->stdout_holds = stdout_holds();
     if (sigaltstack(&(stack_t){.ss_sp = scope->stack, .ss_size = sizeof scope->stack}, &scope->previous))
         scope->previous = (stack_t){.ss_flags = SS_DISABLE};
+    fegetenv(&scope->floating_point);
+    fesetenv(FE_DFL_ENV);
+
+    sigset_t caught; /* a crash with its signal blocked would end the process */
+    sigemptyset(&caught);
+    for (int i = 0; i < SIGNALS; i++) sigaddset(&caught, signals[i]);
+    pthread_sigmask(SIG_UNBLOCK, &caught, &scope->mask);
 
     struct sigaction action = {.sa_sigaction = handle, .sa_flags = SA_SIGINFO | SA_ONSTACK | SA_NODEFER};
     coop__lock(LOCK_SIGNALS);
@@ -160,5 +173,16 @@ void coop__release_signals(signal_scope *scope)
         for (int i = 0; i < SIGNALS; i++) restore(i);
     coop__unlock(LOCK_SIGNALS);
     sigaltstack(&scope->previous, NULL);
+    pthread_sigmask(SIG_SETMASK, &scope->mask, NULL);
+    fesetenv(&scope->floating_point);
     free(scope);
 }
+
+/* The threads that were running launches are not in the child. */
+static void end_scopes_in_child(void)
+{
+    for (int i = 0; scopes && i < SIGNALS; i++) restore(i);
+    scopes = 0;
+}
+
+__attribute__((constructor(101))) static void watch_for_fork(void) { pthread_atfork(NULL, NULL, end_scopes_in_child); }

@@ -4,8 +4,14 @@
 
 #include "runtime/backend.h"
 
-/* Loads the driver, once. Where there is no GPU that coop can use, returns false and writes why. */
-bool coop__cuda_open(char *reason, size_t bytes);
+typedef enum {
+    GPU_READY,
+    GPU_ABSENT,   /* there is no driver, or no device */
+    GPU_UNUSABLE, /* there is a driver, but it fails, or it or the GPU is too old */
+} coop__gpu_state;
+
+/* Loads the driver, once. Unless the GPU is ready, it writes why. */
+coop__gpu_state coop__cuda_open(char *reason, size_t bytes);
 
 extern const coop__backend coop__cuda_backend;
 

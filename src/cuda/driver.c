@@ -6,55 +6,74 @@
 #include <stdio.h>
 #include <string.h>
 
+#define DRIVER "libcuda.so.1"
+
 enum { OLDEST_ARCHITECTURE = 75 };
 
 coop__cuda_driver coop__driver;
 
-#define SYMBOL(name, suffix, version, parameters) {#name #suffix, offsetof(coop__cuda_driver, name)},
+#define SYMBOL(name, suffix, required) {#name #suffix, offsetof(coop__cuda_driver, name), required},
+#define REQUIRED(name, suffix, version, parameters) SYMBOL(name, suffix, true)
+#define OPTIONAL(name, suffix, version, parameters) SYMBOL(name, suffix, false)
 static const struct {
     const char *name;
     size_t offset;
-} symbols[] = {COOP__CUDA_FUNCTIONS(SYMBOL)};
+    bool is_required;
+} symbols[] = {COOP__CUDA_REQUIRED_FUNCTIONS(REQUIRED) COOP__CUDA_OPTIONAL_FUNCTIONS(OPTIONAL)};
 
 static const char *describe(CUresult result)
 {
     const char *text = NULL;
-    return coop__driver.cuGetErrorString(result, &text) == 0 && text ? text : "unknown error";
+    if (coop__driver.cuGetErrorString && coop__driver.cuGetErrorString(result, &text)) text = NULL;
+    return text ? text : "unknown error";
 }
 
-static bool load_driver(char *reason, size_t bytes)
+/* The name of the first required function that the driver lacks, or null. */
+static const char *load_functions(void *library)
 {
-    void *library = dlopen("libcuda.so.1", RTLD_NOW | RTLD_LOCAL);
-    if (!library) {
-        snprintf(reason, bytes, "the CUDA driver is not installed (%s)", dlerror());
-        return false;
-    }
+    const char *missing = NULL;
     for (size_t i = 0; i < sizeof symbols / sizeof *symbols; i++) {
         void *function = dlsym(library, symbols[i].name);
-        if (!function) {
-            snprintf(reason, bytes, "the CUDA driver lacks %s; coop needs one for CUDA 12.0 or later", symbols[i].name);
-            return false;
-        }
+        if (!function && !missing && symbols[i].is_required) missing = symbols[i].name;
         memcpy((char *)&coop__driver + symbols[i].offset, (const void *)&function, sizeof function);
     }
-    return true;
+    return missing;
 }
 
-bool coop__cuda_open(char *reason, size_t bytes)
+/* The loader names a library that it did not find as it was asked for, and any other by its path. */
+static coop__gpu_state explain_loader(char *reason, size_t bytes)
 {
-    if (!load_driver(reason, bytes)) return false;
+    const char *error = dlerror();
+    bool is_absent = !error || strncmp(error, DRIVER ":", sizeof DRIVER) == 0;
+    snprintf(reason, bytes, "the CUDA driver %s (%s)", is_absent ? "is not installed" : "cannot be loaded",
+             error ? error : DRIVER);
+    return is_absent ? GPU_ABSENT : GPU_UNUSABLE;
+}
+
+coop__gpu_state coop__cuda_open(char *reason, size_t bytes)
+{
+    void *library = dlopen(DRIVER, RTLD_NOW | RTLD_LOCAL);
+    if (!library) return explain_loader(reason, bytes);
+    const char *missing = load_functions(library);
 
     CUdevice device = 0;
     int architecture = 0;
-    CUresult result = coop__driver.cuInit(0);
+    CUresult result = coop__driver.cuInit ? coop__driver.cuInit(0) : 0;
+    if (!result && missing) {
+        snprintf(reason, bytes, "the CUDA driver lacks %s; coop needs one for CUDA 12.0 or later", missing);
+        return GPU_UNUSABLE;
+    }
     if (!result && coop__driver.cuCtxGetDevice(&device)) result = coop__driver.cuDeviceGet(&device, 0);
     if (!result) result = coop__cuda_architecture(&architecture, device);
     if (result) {
         snprintf(reason, bytes, "%s (CUDA error %u)", describe(result), result);
-    } else if (architecture < OLDEST_ARCHITECTURE) {
-        snprintf(reason, bytes, "the GPU is sm_%d, and coop needs sm_%d or later", architecture, OLDEST_ARCHITECTURE);
+        bool is_absent = result == COOP__CUDA_ERROR_NO_DEVICE || result == COOP__CUDA_ERROR_INVALID_DEVICE
+                         || result == COOP__CUDA_ERROR_STUB_LIBRARY;
+        return is_absent ? GPU_ABSENT : GPU_UNUSABLE;
     }
-    return !result && architecture >= OLDEST_ARCHITECTURE;
+    if (architecture >= OLDEST_ARCHITECTURE) return GPU_READY;
+    snprintf(reason, bytes, "the GPU is sm_%d, and coop needs sm_%d or later", architecture, OLDEST_ARCHITECTURE);
+    return GPU_UNUSABLE;
 }
 
 static coop_status status_of(CUresult result)

@@ -7,7 +7,7 @@
 /* A test has these types from cuda.h instead, and compares the rest of this file with it. */
 #ifndef CUDA_VERSION
 typedef unsigned CUresult, CUdevice_attribute, CUfunction_attribute, CUjit_option;
-typedef unsigned CUstreamCaptureMode, CUstreamCaptureStatus;
+typedef unsigned CUpointer_attribute, CUstreamCaptureMode, CUstreamCaptureStatus;
 typedef int CUdevice;
 typedef unsigned long long CUdeviceptr;
 typedef unsigned long cuuint64_t;
@@ -39,6 +39,9 @@ typedef struct coop__cu_launch {
 #define COOP__CUDA_CONSTANTS(X)                                  \
     X(CUDA_ERROR_INVALID_VALUE, 1)                               \
     X(CUDA_ERROR_OUT_OF_MEMORY, 2)                               \
+    X(CUDA_ERROR_STUB_LIBRARY, 34)                               \
+    X(CUDA_ERROR_NO_DEVICE, 100)                                 \
+    X(CUDA_ERROR_INVALID_DEVICE, 101)                            \
     X(CUDA_ERROR_INVALID_HANDLE, 400)                            \
     X(CUDA_ERROR_ILLEGAL_ADDRESS, 700)                           \
     X(CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES, 701)                   \
@@ -56,6 +59,7 @@ typedef struct coop__cu_launch {
     X(CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR, 39)    \
     X(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, 75)          \
     X(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, 76)          \
+    X(CU_DEVICE_ATTRIBUTE_PAGEABLE_MEMORY_ACCESS, 88)            \
     X(CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN, 97) \
     X(CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK, 0)                \
     X(CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES, 1)                    \
@@ -65,13 +69,16 @@ typedef struct coop__cu_launch {
     X(CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES, 6)                     \
     X(CU_LAUNCH_ATTRIBUTE_COOPERATIVE, 2)                        \
     X(CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION, 4)                  \
+    X(CU_MEMORYTYPE_DEVICE, 2)                                   \
+    X(CU_POINTER_ATTRIBUTE_MEMORY_TYPE, 2)                       \
+    X(CU_POINTER_ATTRIBUTE_IS_MANAGED, 8)                        \
     X(CU_STREAM_NON_BLOCKING, 1)                                 \
     X(CU_STREAM_CAPTURE_MODE_RELAXED, 2)                         \
     X(CU_USER_OBJECT_NO_DESTRUCTOR_SYNC, 1)                      \
     X(CU_GRAPH_USER_OBJECT_MOVE, 1)
 
 /* X(name, suffix of its symbol, the CUDA version that gave it this form, parameters). All are in CUDA 12.0. */
-#define COOP__CUDA_FUNCTIONS(X)                                                                     \
+#define COOP__CUDA_REQUIRED_FUNCTIONS(X)                                                            \
     X(cuInit, , 2000, (unsigned))                                                                   \
     X(cuGetErrorString, , 6000, (CUresult, const char **))                                          \
     X(cuDeviceGetCount, , 2000, (int *))                                                            \
@@ -114,6 +121,12 @@ typedef struct coop__cu_launch {
     X(cuOccupancyMaxActiveBlocksPerMultiprocessor, , 6050, (int *, CUfunction, int, size_t))        \
     X(cuOccupancyMaxActiveClusters, , 11070, (int *, CUfunction, const CUlaunchConfig *))           \
     X(cuLaunchKernelEx, , 11060, (const CUlaunchConfig *, CUfunction, void **, void **))
+
+/* These only serve checks. Where a stand-in for the driver lacks one, it is null. */
+#define COOP__CUDA_OPTIONAL_FUNCTIONS(X) \
+    X(cuPointerGetAttributes, , 7000, (unsigned, CUpointer_attribute *, void **, CUdeviceptr))
+
+#define COOP__CUDA_FUNCTIONS(X) COOP__CUDA_REQUIRED_FUNCTIONS(X) COOP__CUDA_OPTIONAL_FUNCTIONS(X)
 
 #define COOP__CUDA_CONSTANT(name, value) COOP__##name = (value),
 enum { COOP__CUDA_CONSTANTS(COOP__CUDA_CONSTANT) };

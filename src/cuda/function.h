@@ -21,13 +21,16 @@ typedef struct coop__cuda_function {
     coop__u64 context;
     CUfunction handle;
     coop__limits limits;
-    int multiprocessors;
-    size_t default_shared_bytes; /* more needs an opt-in */
+    const coop__image *code;
+    bool from_cubin;
+    int architecture, multiprocessors; /* of the GPU */
+    size_t default_shared_bytes;       /* more needs an opt-in */
     atomic_bool takes_more_shared, takes_larger_clusters;
 
     pthread_mutex_t lock; /* over the rest */
     coop__occupancy occupancies[COOP__REMEMBERED_OCCUPANCIES];
     unsigned oldest;
+    int barriers; /* that a block reserves: at least 1, or 0 until they are counted */
 } coop__cuda_function;
 
 /* As backend.h describes them. The handle is a coop__cuda_function, which is never freed. */

@@ -1,4 +1,5 @@
 /* Launches and occupancy. After a kernel's first launch of a size, the only driver call here is the launch itself. */
+#include "barriers.h"
 #include "function.h"
 
 #include <string.h>
@@ -44,9 +45,21 @@ static CUlaunchConfig configure(const coop__resolved_launch *launch, const coop_
     return config;
 }
 
+static coop_index blocks_that_barriers_allow(coop__cuda_function *function)
+{
+    if (!function->barriers) {
+        const char *name = function->kernel->name;
+        int count = function->from_cubin ? coop__barriers_in_cubin(function->code->cubin, name) : -1;
+        if (count < 0) count = coop__barriers_in_ptx(function->code->ptx, name);
+        function->barriers = count ? count : 1;
+    }
+    coop_index each = coop__barriers_per_multiprocessor(function->architecture) / function->barriers;
+    return each * function->multiprocessors;
+}
+
 static CUresult measure(const coop__resolved_launch *launch, coop__occupancy *occupancy)
 {
-    const coop__cuda_function *function = launch->handle;
+    coop__cuda_function *function = launch->handle;
     int count = 0;
     CUresult result = allow(launch);
     if (result) return result;
@@ -61,6 +74,8 @@ static CUresult measure(const coop__resolved_launch *launch, coop__occupancy *oc
             &count, function->handle, (int)occupancy->threads, occupancy->shared_bytes);
         occupancy->resident_blocks = (coop_index)count * function->multiprocessors;
     }
+    coop_index allowed = blocks_that_barriers_allow(function) / occupancy->cluster_blocks * occupancy->cluster_blocks;
+    if (occupancy->resident_blocks > allowed) occupancy->resident_blocks = allowed;
     return result;
 }
 

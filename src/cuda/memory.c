@@ -86,3 +86,31 @@ coop_status coop__cuda_copy(void *to, const void *from, size_t bytes, coop_strea
     if (result == COOP__CUDA_ERROR_INVALID_VALUE && explain_range("coop_copy", from, bytes)) return COOP_INVALID;
     return access_status(result, "coop_copy", to, bytes);
 }
+
+typedef enum { CANNOT_TELL, ORDINARY_HOST_MEMORY, DEVICE_MEMORY, PINNED_OR_MANAGED } memory_kind;
+
+static memory_kind kind_of(const void *address)
+{
+    unsigned type = 0, is_managed = 0;
+    CUpointer_attribute names[] = {COOP__CU_POINTER_ATTRIBUTE_MEMORY_TYPE, COOP__CU_POINTER_ATTRIBUTE_IS_MANAGED};
+    void *values[] = {&type, &is_managed};
+    coop__cuPointerGetAttributes_type *get = coop__driver.cuPointerGetAttributes;
+    if (!get || get(2, names, values, coop__cuda_address(address))) return CANNOT_TELL;
+    if (!type) return ORDINARY_HOST_MEMORY;
+    return type == COOP__CU_MEMORYTYPE_DEVICE && !is_managed ? DEVICE_MEMORY : PINNED_OR_MANAGED;
+}
+
+bool coop__cuda_is_device_only(const void *address) { return kind_of(address) == DEVICE_MEMORY; }
+
+/* Some systems let a GPU use all host memory. And what a graph allocates for itself exists only once it runs. */
+bool coop__cuda_is_host_only(const void *address, coop_stream stream)
+{
+    if (kind_of(address) != ORDINARY_HOST_MEMORY) return false;
+    CUdevice device = 0;
+    int uses_host_memory = 0;
+    CUstreamCaptureStatus capture = 0;
+    coop__cuda_get_device(&device);
+    coop__driver.cuDeviceGetAttribute(&uses_host_memory, COOP__CU_DEVICE_ATTRIBUTE_PAGEABLE_MEMORY_ACCESS, device);
+    if (stream) coop__driver.cuStreamIsCapturing(stream, &capture);
+    return !uses_host_memory && !capture;
+}

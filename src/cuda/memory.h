@@ -10,6 +10,8 @@ coop_status coop__cuda_upload(void *device, const void *host, size_t bytes);
 coop_status coop__cuda_download(void *host, const void *device, size_t bytes);
 coop_status coop__cuda_fill(void *device, int byte, size_t bytes);
 coop_status coop__cuda_copy(void *to, const void *from, size_t bytes, coop_stream stream);
+bool coop__cuda_is_device_only(const void *address);
+bool coop__cuda_is_host_only(const void *address, coop_stream stream);
 
 extern const coop__scratch_source coop__cuda_scratch;
 

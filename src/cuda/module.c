@@ -12,7 +12,8 @@ typedef struct loaded_image {
     struct loaded_image *next;
     coop__u64 context;
     CUmodule handle;
-    int architecture;
+    const coop__image *code;
+    bool from_cubin;
 } loaded_image;
 
 /* Hangs off the module, so that a library that is closed and opened again starts afresh. Its lists only grow. */
@@ -49,11 +50,14 @@ static void flush_output_at_exit(void)
 }
 
 /* A cubin saves compiling the PTX, but suits only its own generation of GPU, and not every driver. */
-static coop_status load_image(const coop__kernel *kernel, const coop__image *image, int architecture, CUmodule *handle)
+static coop_status load_image(const coop__kernel *kernel, int architecture, loaded_image *loaded)
 {
+    const coop__image *image = loaded->code;
+    CUmodule *handle = &loaded->handle;
     if (strstr(image->ptx, "vprintf")) flush_output_at_exit();
     bool cubin_suits = image->cubin && image->architecture / 10 == architecture / 10;
-    if (cubin_suits && coop__driver.cuModuleLoadDataEx(handle, image->cubin, 0, NULL, NULL) == 0) return COOP_OK;
+    loaded->from_cubin = cubin_suits && coop__driver.cuModuleLoadDataEx(handle, image->cubin, 0, NULL, NULL) == 0;
+    if (loaded->from_cubin) return COOP_OK;
 
     char log[LOG_BYTES] = "";
     CUjit_option options[] = {COOP__CU_JIT_ERROR_LOG_BUFFER, COOP__CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES};
@@ -80,8 +84,8 @@ static coop_status load_module(const coop__kernel *kernel, coop__u64 context, in
         return coop__fail(COOP_REFUSED, "cannot launch %s: %s was built for sm_%d and later, and the GPU is sm_%d",
                           kernel->name, kernel->file, module->images[0].architecture, architecture);
     }
-    *loaded = (loaded_image){state->images, context, NULL, module->images[best].architecture};
-    coop_status status = load_image(kernel, &module->images[best], architecture, &loaded->handle);
+    *loaded = (loaded_image){.next = state->images, .context = context, .code = &module->images[best]};
+    coop_status status = load_image(kernel, architecture, loaded);
     if (status) return status;
 
     loaded_image *kept = malloc(sizeof *kept);
@@ -107,11 +111,14 @@ static coop_status describe_function(coop__cuda_function *function)
     if (!result) result = get(&static_bytes, COOP__CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES, function->handle);
     if (!result) result = get(&default_bytes, COOP__CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, function->handle);
 
+    function->code = image.code;
+    function->from_cubin = image.from_cubin;
+    function->architecture = device.architecture;
     function->multiprocessors = device.multiprocessors;
     function->default_shared_bytes = (size_t)default_bytes;
     function->limits = (coop__limits){
         .block_threads = threads,
-        .cluster_blocks = image.architecture >= 90 ? device.max_cluster_blocks : 1,
+        .cluster_blocks = image.code->architecture >= 90 ? device.max_cluster_blocks : 1,
         .shared_bytes = device.max_shared_bytes - (size_t)static_bytes,
         .handle = function,
     };

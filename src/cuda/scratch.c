@@ -2,6 +2,9 @@
 #include "context.h"
 #include "memory.h"
 
+#include <dlfcn.h>
+#include <stdatomic.h>
+
 static coop_status identify(coop_stream stream, coop__stream_identity *identity)
 {
     *identity = (coop__stream_identity){.id = UINT64_MAX};
@@ -39,8 +42,17 @@ static coop_status clear(void *device, size_t bytes, coop_stream stream, bool ca
     return coop__cuda_status(result, "clear %zu bytes of scratch", bytes);
 }
 
+/* The driver calls back when a graph ends, which may be after dlclose. So the code must stay loaded from then on. */
+static void stay_loaded(void)
+{
+    Dl_info info;
+    if (dladdr(&coop__driver, &info)) dlopen(info.dli_fname, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE);
+}
+
 static coop_status give_to_graph(coop_stream stream, void (*done)(void *argument), void *argument)
 {
+    static atomic_bool stays_loaded;
+    if (!atomic_exchange(&stays_loaded, true)) stay_loaded();
     CUstreamCaptureStatus capture = 0;
     CUgraph graph = NULL;
     CUuserObject object = NULL;

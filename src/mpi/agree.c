@@ -1,6 +1,6 @@
 #include "agree.h"
 
-#include "runtime/backend.h"
+#include <coop/detail/runtime.h>
 
 #include <limits.h>
 #include <stdio.h>

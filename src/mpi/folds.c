@@ -6,8 +6,8 @@
 
 #include "algorithms/arguments.h"
 #include "algorithms/device.h"
-#include "runtime/runtime.h"
-#include "runtime/scratch.h"
+
+#include <coop/detail/runtime.h>
 
 #include <stdlib.h>
 #include <string.h>
@@ -42,8 +42,8 @@ typedef struct {
 
 static coop_status check_arguments(const request *r)
 {
-    if (r->what != REDUCE) return coop__check_scan(r->call, r->output, r->input, r->count, r->type, r->op);
-    return coop__check_reduce(r->call, r->output, r->input, r->count, r->type, r->op);
+    if (r->what != REDUCE) return coop__check_scan(r->call, r->output, r->input, r->count, r->type, r->op, r->stream);
+    return coop__check_reduce(r->call, r->output, r->input, r->count, r->type, r->op, r->stream);
 }
 
 static coop_status allocate(const request *r, workspace *w)
@@ -115,7 +115,6 @@ static coop_status run(request r)
     workspace w = {0};
     report own = {{0}, (int)r.what, (int)r.type, (int)r.op, r.count > 0};
     coop_status local = check_arguments(&r);
-    if (!local) local = coop__check_stream(r.call, r.stream);
     if (!local) local = allocate(&r, &w);
     if (!local) local = reduce_share(&r, &w, &own);
     status = coop__mpi_agree(r.call, r.ranks, local);

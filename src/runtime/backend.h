@@ -6,10 +6,8 @@
 #ifndef COOP__RUNTIME_BACKEND_H
 #define COOP__RUNTIME_BACKEND_H
 
+#include <coop/detail/runtime.h>
 #include <coop/launch.h>
-
-/* Sets the calling thread's coop_error() to a sentence, and returns `status`. */
-__attribute__((format(printf, 2, 3))) coop_status coop__fail(coop_status status, const char *format, ...);
 
 /* What the current device allows one kernel. The limits on each axis are the same everywhere, and the runtime's. */
 typedef struct {
@@ -48,6 +46,9 @@ typedef struct {
     coop_status (*fill)(void *device, int byte, size_t bytes);
     coop_status (*copy)(void *to, const void *from, size_t bytes, coop_stream stream); /* never overlapping */
     coop_status (*synchronize)(void);
+    /* Whether the host, or a kernel on the stream, surely cannot use the address. Some memory suits both. */
+    bool (*is_device_only)(const void *address);
+    bool (*is_host_only)(const void *address, coop_stream stream);
 
     coop_status (*stream_create)(coop_stream *stream);
     bool (*stream_is_destroyed)(coop_stream stream); /* as far as it can tell; no other function gets such a stream */

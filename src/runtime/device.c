@@ -14,12 +14,12 @@ typedef struct {
 
 static coop__handles timers;
 
-/* Finds the back end for a call whose `argument` must not be null. */
+/* Finds the back end for a call that gives its result through `argument`. */
 static coop_status begin(const coop__backend **backend, const char *call, const void *argument)
 {
     *backend = coop__active_backend();
     if (!*backend) return COOP_NO_DEVICE;
-    if (argument) return COOP_OK;
+    if (argument) return coop__check_on_host(call, "result", argument);
     coop__fail(COOP_INVALID, "%s: an argument is null", call);
     return COOP_INVALID;
 }
@@ -138,7 +138,8 @@ coop_status coop_timer_stop(coop_timer timer, double *seconds)
     const timer_state *state = coop__handle_find(&timers, timer);
     if (!state) return refuse_timer(__func__, timer);
     if (!state->started) return coop__fail(COOP_INVALID, "coop_timer_stop: the timer was never started");
-    coop_status status = coop__check_stream(__func__, state->stream);
+    coop_status status = coop__check_on_host(__func__, "result", seconds);
+    if (!status) status = coop__check_stream(__func__, state->stream);
     if (!status) status = state->backend->event_record(state->stop, state->stream);
     return status ? status : state->backend->event_seconds(state->start, state->stop, seconds);
 }

@@ -3,9 +3,11 @@
  * library's in the static TLS block, where everything that a process opens with dlopen shares under 2 KiB.
  */
 #include "backend.h"
+#include "locks.h"
 
 #include <pthread.h>
 #include <stdarg.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -14,10 +16,18 @@ enum { MESSAGE_BYTES = 1024 };
 
 static pthread_once_t key_made = PTHREAD_ONCE_INIT;
 static pthread_key_t key;
-static bool has_key;
+static atomic_bool has_key;
 static _Thread_local bool has_failed;
 
 static void make_key(void) { has_key = pthread_key_create(&key, free) == 0; }
+
+/* A process has only about a thousand keys. */
+COOP__AT_UNLOAD static void delete_key(void)
+{
+    if (!atomic_exchange(&has_key, false)) return;
+    free(pthread_getspecific(key));
+    pthread_key_delete(key);
+}
 
 /* The calling thread's, which lasts as long as the thread. Null if it cannot have one. */
 static char *message_buffer(void)

@@ -34,6 +34,11 @@ static coop_status resolve_axis(const coop__kernel *kernel, const extent_request
     char letter = axis_names[axis];
 
     if (size == COOP_FIT) return refuse(kernel, "%s %c is COOP_FIT, which only a dynamic grid x may be", name, letter);
+    if (size == COOP_EMPTY) return refuse(kernel, "%s %c is COOP_EMPTY, which only a grid axis may be", name, letter);
+    if (size == COOP__NO_GRID) {
+        return refuse(kernel, "%s %c comes from coop_grid_for with a negative count, or a per_block below 1", name,
+                      letter);
+    }
     if (size < 0) return refuse(kernel, "%s %c is %lld, which is negative", name, letter, size);
     if (fixed != COOP_DYNAMIC) {
         if (size && size != fixed) {
@@ -44,7 +49,8 @@ static coop_status resolve_axis(const coop__kernel *kernel, const extent_request
         size = 1;
     }
     if (size < 1)
-        return refuse(kernel, "%s %c is 0, but its shape leaves it to the launch: give 1 or more", name, letter);
+        return refuse(kernel, "%s %c is 0, but its shape leaves it to the launch: give 1 or more%s", name, letter,
+                      extent->limits == grid_limits ? ", or COOP_EMPTY to run nothing" : "");
     if (size > extent->limits[axis]) {
         return refuse(kernel, "%s %c is %lld, and the limit is %lld", name, letter, size, extent->limits[axis]);
     }
@@ -170,6 +176,14 @@ static coop_status launch_with_workspace(const coop__backend *backend, coop__res
     return status;
 }
 
+static bool is_empty(const coop_config *config, int first_axis)
+{
+    for (int axis = first_axis; axis < 3; axis++) {
+        if (config->grid[axis] == COOP_EMPTY) return true;
+    }
+    return false;
+}
+
 coop_status coop__launch(const coop__kernel *kernel, const coop_config *config, const void *const *arguments)
 {
     const coop__backend *backend = coop__active_backend();
@@ -178,7 +192,8 @@ coop_status coop__launch(const coop__kernel *kernel, const coop_config *config, 
     bool fit = config->grid[0] == COOP_FIT && kernel->grid[0] == COOP_DYNAMIC;
     coop__resolved_launch launch = {.kernel = kernel, .arguments = arguments};
     coop_status status = coop__check_stream(kernel->name, config->stream);
-    if (!status) status = resolve(backend, config, fit, &launch);
+    if (status || is_empty(config, 0)) return status;
+    status = resolve(backend, config, fit, &launch);
     if (status) return status;
     if (!kernel->cooperative) return backend->launch(&launch);
 
@@ -193,7 +208,9 @@ coop_status coop__resident_blocks(const coop__kernel *kernel, coop_index *blocks
     if (!blocks) return coop__fail(COOP_INVALID, "coop_resident_blocks: the pointer for the result is null");
 
     coop__resolved_launch launch = {.kernel = kernel};
-    coop_status status = resolve(backend, &config, true, &launch);
+    coop_status status = coop__check_on_host("coop_resident_blocks", "result", blocks);
+    if (!status) status = coop__check_stream("coop_resident_blocks", config.stream);
+    if (!status && !is_empty(&config, 1)) status = resolve(backend, &config, true, &launch);
     if (!status) *blocks = coop__product_of(launch.grid);
     return status;
 }

@@ -18,6 +18,12 @@ typedef enum {
     LOCK_COUNT,
 } coop__lock_name;
 
+/*
+ * Marks a function that gives back idle memory when dlclose unloads a static libcoop. It also runs last at the exit,
+ * when other threads may still be inside coop, so it takes the lock and leaves all in working order.
+ */
+#define COOP__AT_UNLOAD __attribute__((destructor(101)))
+
 void coop__lock(coop__lock_name name);
 void coop__unlock(coop__lock_name name);
 

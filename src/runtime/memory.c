@@ -22,6 +22,32 @@ static coop_status check_transfer(const char *call, const void *to, const void *
     return status ? status : check_range(call, "source", from, bytes);
 }
 
+coop_status coop__check_on_host(const char *call, const char *role, const void *pointer)
+{
+    const coop__backend *backend = coop__active_backend();
+    if (!backend) return COOP_NO_DEVICE;
+    if (!backend->is_device_only(pointer)) return COOP_OK;
+    return coop__fail(COOP_INVALID, "%s: the %s pointer %p is device memory, but must be on the host", call, role,
+                      pointer);
+}
+
+coop_status coop__check_on_device(const char *call, const char *role, const void *pointer, coop_stream stream)
+{
+    const coop__backend *backend = coop__active_backend();
+    if (!backend) return COOP_NO_DEVICE;
+    if (!backend->is_host_only(pointer, stream)) return COOP_OK;
+    return coop__fail(COOP_INVALID, "%s: the %s pointer %p is not device memory, or was already freed", call, role,
+                      pointer);
+}
+
+/* Where both pointers are wrong, the two were probably swapped, and the message says so. */
+static coop_status check_host_side(const char *call, const char *role, const void *host, const void *device)
+{
+    coop_status status = coop__check_on_host(call, role, host);
+    if (!status || !coop__active_backend()->is_host_only(device, NULL)) return status;
+    return coop__fail(status, "%s, and %p is not device memory; the destination comes first", coop_error(), device);
+}
+
 void *coop_malloc(size_t bytes)
 {
     const coop__backend *backend = coop__active_backend();
@@ -42,6 +68,7 @@ coop_status coop_upload(void *device, const void *host, size_t bytes)
 {
     const coop__backend *backend = coop__active_backend();
     coop_status status = backend ? check_transfer("coop_upload", device, host, bytes) : COOP_NO_DEVICE;
+    if (!status && bytes) status = check_host_side("coop_upload", "source", host, device);
     if (status) return status;
     return bytes ? backend->upload(device, host, bytes) : backend->stream_synchronize(NULL);
 }
@@ -50,6 +77,7 @@ coop_status coop_download(void *host, const void *device, size_t bytes)
 {
     const coop__backend *backend = coop__active_backend();
     coop_status status = backend ? check_transfer("coop_download", host, device, bytes) : COOP_NO_DEVICE;
+    if (!status && bytes) status = check_host_side("coop_download", "destination", host, device);
     if (status) return status;
     return bytes ? backend->download(host, device, bytes) : backend->stream_synchronize(NULL);
 }

@@ -26,10 +26,12 @@ static coop__loan *idle; /* last returned first */
 
 /* Where every launch waits for its kernel, all streams are as one. */
 
+#define NO_CONTEXT UINT64_MAX
+
 static coop_status identify_in_order(coop_stream stream, coop__stream_identity *identity)
 {
     (void)stream;
-    *identity = (coop__stream_identity){0};
+    *identity = (coop__stream_identity){.context = NO_CONTEXT};
     return COOP_OK;
 }
 
@@ -69,13 +71,13 @@ static coop__loan *take_idle(const void *purpose, size_t bytes, coop__stream_ide
     return scratch;
 }
 
-/* One of the context's idle buffers beyond the most that are kept, or null. */
-static coop__loan *take_surplus(coop__u64 context)
+/* One of the context's idle buffers beyond the `most` that are kept, or null. */
+static coop__loan *take_surplus(coop__u64 context, int most)
 {
     coop__lock(LOCK_SCRATCH);
     coop__loan **link = &idle;
     for (int kept = 0; *link; link = &(*link)->next) {
-        if ((*link)->stream.context == context && ++kept > MOST_IDLE) break;
+        if ((*link)->stream.context == context && ++kept > most) break;
     }
     coop__loan *scratch = unlink_at(link);
     coop__unlock(LOCK_SCRATCH);
@@ -85,7 +87,7 @@ static coop__loan *take_surplus(coop__u64 context)
 static coop_status trim(const coop__scratch_source *source, coop__u64 context)
 {
     coop_status status = COOP_OK;
-    for (coop__loan *surplus; !status && (surplus = take_surplus(context));) {
+    for (coop__loan *surplus; !status && (surplus = take_surplus(context, MOST_IDLE));) {
         status = source->release(surplus->memory);
         free(surplus);
     }
@@ -152,6 +154,14 @@ coop_status coop__scratch_borrow(coop__loan **scratch, const void *purpose, size
     status = lend(&source, found, stream);
     *scratch = status ? NULL : found;
     return status;
+}
+
+/* A GPU's buffers stay: freeing one would wait for the GPU, at the exit too. This precedes COOP__AT_UNLOAD. */
+__attribute__((destructor(102))) static void free_idle(void)
+{
+    for (coop__loan *scratch; (scratch = take_surplus(NO_CONTEXT, 0)); free(scratch)) {
+        coop__cpu_backend.release(scratch->memory);
+    }
 }
 
 void *coop__scratch_memory(const coop__loan *scratch) { return scratch->memory; }

@@ -13,14 +13,6 @@
 
 #include "backend.h"
 
-typedef struct coop__loan coop__loan;
-
-/* `purpose` is the address of any static object. The memory is aligned to 256 bytes. */
-coop_status coop__scratch_borrow(coop__loan **scratch, const void *purpose, size_t bytes, coop_stream stream);
-void *coop__scratch_memory(const coop__loan *scratch);
-/* `outcome` is the status of the launches that used it. */
-void coop__scratch_return(coop__loan *scratch, coop_status outcome);
-
 /* Work with the same context and id runs in the order in which it was queued. Neither number is ever used again. */
 typedef struct {
     coop__u64 context, id;

@@ -46,6 +46,17 @@ static void test_refusals(void)
     REFUSED(SEGMENTED(offsets, (coop_type)unknown, 2), "the offset type is 99");
     REFUSED(SEGMENTED(offsets, COOP_I64, -2), "the length of the results is -2");
     REFUSED(SEGMENTED(out, COOP_I32, 2), "overlap");
+
+    for (coop_type half = COOP_F16; half <= COOP_BF16; half++) {
+        const char *named = half == COOP_F16 ? "the type is COOP_F16, but" : "the type is COOP_BF16, but";
+        REFUSED(coop_device_reduce(out, in, 2, half, COOP_SUM, NULL), named);
+        REFUSED(coop_device_inclusive_scan(out, in, 2, half, COOP_MAX, NULL), named);
+        REFUSED(coop_device_exclusive_scan(out, in, 0, half, COOP_SUM, NULL), named);
+        REFUSED(coop_device_select(out, kept, in, flags, 2, half, NULL), named);
+        REFUSED(coop_device_select_if(out, kept, in, 2, half, COOP_LESS, &zero, NULL), named);
+        REFUSED(coop_device_segmented_reduce(out, in, 2, offsets, COOP_I64, 2, half, COOP_SUM, NULL), named);
+        REFUSED(SEGMENTED(offsets, half, 2), "F16, but must be an integer");
+    }
     check_array(output);
     check_array(count);
 }
@@ -60,6 +71,8 @@ static void test_null_for_nothing(void)
     CHECK_OK(coop_device_select_if(NULL, out + 2, NULL, 0, COOP_I64, COOP_EQUAL, &zero, NULL));
     CHECK_OK(
         coop_device_segmented_reduce(out + 3, NULL, 0, TEST_DEVICE(int, 2), COOP_I32, 1, COOP_I64, COOP_SUM, NULL));
+    coop_index *full = TEST_DEVICE(coop_index, 2); /* which has no room left, and needs none */
+    CHECK_OK(coop_device_select_if(full + 2, out + 2, full, 2, COOP_I64, COOP_LESS, &zero, NULL));
     CHECK_OK(coop_device_segmented_reduce(NULL, NULL, 0, NULL, COOP_I32, 0, COOP_I64, COOP_SUM, NULL));
     memset(zeros.host, 0, 4 * sizeof *out);
     check_array(zeros);

@@ -19,8 +19,8 @@ if(NOT COOP_SANITIZE)
     coop_add_program(faults_guards guards.c GPU_COMPILER none OPTIONS -O0)
     coop_add_test(faults.guards.cpu faults_guards)
 
-    # The fibers that processors other than x86-64 get. These objects stand in for the library's own.
-    file(GLOB back_end ${PROJECT_SOURCE_DIR}/src/cpu/*.c)
+    # The fibers that processors other than x86-64 and aarch64 get. These objects stand in for the library's own.
+    get_target_property(back_end coop_objects SOURCES)
     add_library(portable_fibers OBJECT ${back_end})
     coop_use_library_settings(portable_fibers)
     target_compile_definitions(portable_fibers PRIVATE COOP__PORTABLE_FIBERS)

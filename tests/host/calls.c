@@ -113,6 +113,50 @@ static void test_bad_memory(void)
     CHECK_ERROR(coop_memset(device, 0, 1), COOP_INVALID, "freed");
 }
 
+static void test_device_pointer_for_a_host_one(void)
+{
+    char *device = TEST_DEVICE(char, BYTES), *other = TEST_DEVICE(char, BYTES);
+    void *result = other;
+    coop_timer timer = NULL;
+    REQUIRE_OK(coop_timer_create(&timer));
+    CHECK_OK(coop_timer_start(timer, NULL));
+#define MISPLACED(call) CHECK_ERROR(call, COOP_INVALID, "is device memory, but must be on the host")
+    MISPLACED(coop_upload(device, other + 5, 8));
+    MISPLACED(coop_download(other + 5, device, 8));
+    MISPLACED(coop_device_select_if(device, result, device + 64, 4, COOP_I32, COOP_LESS, other + 64, NULL));
+    MISPLACED(coop_device_count(result));
+    MISPLACED(coop_get_device(result));
+    MISPLACED(coop_get_properties(result));
+    MISPLACED(coop_stream_create(result));
+    MISPLACED(coop_timer_create(result));
+    MISPLACED(coop_timer_stop(timer, result));
+    CHECK_OK(coop_timer_destroy(timer));
+}
+
+static void test_host_pointer_for_a_device_one(void)
+{
+    coop_index host[8] = {0}, *a = TEST_DEVICE(coop_index, 8), *b = TEST_DEVICE(coop_index, 8), *c = b + 4;
+    const unsigned char *flags = TEST_DEVICE(unsigned char, 8);
+    if (test_on_gpu() && coop_device_reduce(a, host, 1, COOP_I64, COOP_SUM, NULL) == COOP_OK) {
+        CHECK_OK(coop_synchronize()); /* this system lets the GPU use all host memory */
+        return;
+    }
+#define NOT_ON_DEVICE(call, role) \
+    (CHECK_ERROR(call, COOP_INVALID, "is not device memory"), CHECK(strstr(coop_error(), role)))
+    NOT_ON_DEVICE(coop_device_reduce(host, a, 2, COOP_I64, COOP_SUM, NULL), "the result");
+    NOT_ON_DEVICE(coop_device_reduce(a, host, 2, COOP_I64, COOP_SUM, NULL), "the input");
+    NOT_ON_DEVICE(coop_device_inclusive_scan(host, a, 2, COOP_I64, COOP_SUM, NULL), "the output");
+    NOT_ON_DEVICE(coop_device_exclusive_scan(a, host, 2, COOP_I64, COOP_SUM, NULL), "the input");
+    NOT_ON_DEVICE(coop_device_select(host, c, a, flags, 2, COOP_I64, NULL), "the output");
+    NOT_ON_DEVICE(coop_device_select(b, host, a, flags, 2, COOP_I64, NULL), "the kept count");
+    NOT_ON_DEVICE(coop_device_select(b, c, a, (unsigned char *)host, 2, COOP_I64, NULL), "the flags");
+    NOT_ON_DEVICE(coop_device_select_if(b, c, host, 2, COOP_I64, COOP_LESS, host, NULL), "the input");
+    NOT_ON_DEVICE(coop_device_segmented_reduce(host, a, 2, c, COOP_I64, 1, COOP_I64, COOP_SUM, NULL), "the results");
+    NOT_ON_DEVICE(coop_device_segmented_reduce(b, host, 2, c, COOP_I64, 1, COOP_I64, COOP_SUM, NULL), "the input");
+    NOT_ON_DEVICE(coop_device_segmented_reduce(b, a, 2, host, COOP_I64, 1, COOP_I64, COOP_SUM, NULL), "the offsets");
+    NOT_ON_DEVICE(coop_download(a, host, 8), "the destination comes first");
+}
+
 static void test_timers(void)
 {
     coop_timer timer = NULL;
@@ -177,6 +221,8 @@ int main(void)
     test_destroyed_stream();
     test_many_streams();
     test_bad_memory();
+    test_device_pointer_for_a_host_one();
+    test_host_pointer_for_a_device_one();
     test_timers();
     test_devices();
     test_errors_belong_to_a_thread();

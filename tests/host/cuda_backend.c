@@ -1,6 +1,8 @@
 /* How the CUDA back end uses the driver: which code it loads, in which context, and how it reports failures. */
 #include "fixtures.h"
 
+#include <coop/detail/runtime.h>
+
 #include <pthread.h>
 
 static void check_image(int architecture, bool rejects_cubins, const char *expected)
@@ -109,6 +111,23 @@ static void test_destroyed_streams(void)
     CHECK_OK(launch_on(kernel, foreign));
 }
 
+/* A pointer is refused only where it surely cannot work. */
+static void test_memory_that_suits_both(void)
+{
+    int on_host = 0, managed = 0;
+    coop_stream stream = mock_per_thread_stream();
+    mock_cuda.managed = &managed;
+    CHECK_OK(coop__check_on_host("call", "value", &managed));
+    CHECK_OK(coop__check_on_device("call", "input", &managed, NULL));
+    CHECK_ERROR(coop__check_on_device("call", "input", &on_host, stream), COOP_INVALID, "not device memory");
+
+    mock_begin_capture(stream); /* the address may be one that the graph allocates */
+    CHECK_OK(coop__check_on_device("call", "input", &on_host, stream));
+    mock_destroy_graph(mock_end_capture(stream));
+    mock_cuda.uses_host_memory = true;
+    CHECK_OK(coop__check_on_device("call", "input", &on_host, NULL));
+}
+
 static void test_timer_units(void)
 {
     coop_timer timer = NULL;
@@ -139,6 +158,7 @@ int main(void)
     test_later_launches_are_cheap();
     test_contexts();
     test_destroyed_streams();
+    test_memory_that_suits_both();
     test_timer_units();
     test_kernel_failure();
     return test_end();

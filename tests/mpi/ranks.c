@@ -71,6 +71,10 @@ static void test_failures(void)
                     COOP_INVALID, "the length of the input is -1");
     }
     CHECK_ERROR(coop_mpi_reduce(out, in, 10, COOP_I32, COOP_SUM, MPI_COMM_NULL, NULL), COOP_INVALID, "MPI_COMM_NULL");
+    CHECK_ERROR(coop_mpi_reduce(out, in, 10, rank == size - 1 ? COOP_F16 : COOP_F32, COOP_SUM, MPI_COMM_WORLD, NULL),
+                COOP_INVALID, "the type is COOP_F16");
+    CHECK_ERROR(coop_mpi_inclusive_scan(out, in, 10, COOP_BF16, COOP_MAX, MPI_COMM_WORLD, NULL), COOP_INVALID,
+                "the type is COOP_BF16");
     if (size > 1) {
         CHECK_ERROR(coop_mpi_reduce(out, in, 10, rank ? COOP_U32 : COOP_I32, COOP_SUM, MPI_COMM_WORLD, NULL),
                     COOP_INVALID, "ranks 0 and 1 differ in the type");
@@ -83,6 +87,8 @@ static void test_failures(void)
         CHECK_ERROR(coop_mpi_inclusive_scan(out, in, 10, COOP_I32, COOP_SUM, MPI_COMM_WORLD, NULL), COOP_INVALID,
                     "COOP_STACK_KB");
         unsetenv("COOP_STACK_KB");
+        CHECK_ERROR(coop_mpi_reduce(output.host, in, 10, COOP_I32, COOP_SUM, MPI_COMM_WORLD, NULL), COOP_INVALID,
+                    "is not device memory");
     }
     check_array(output);
 }

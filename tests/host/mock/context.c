@@ -76,6 +76,7 @@ CUresult cuDeviceGetAttribute(int *value, CUdevice_attribute attribute, CUdevice
     case COOP__CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR: *value = mock_cuda.architecture[device] / 10; break;
     case COOP__CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR: *value = mock_cuda.architecture[device] % 10; break;
     case COOP__CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN: *value = MOCK_MAX_SHARED; break;
+    case COOP__CU_DEVICE_ATTRIBUTE_PAGEABLE_MEMORY_ACCESS: *value = mock_cuda.uses_host_memory; break;
     default: return mock_answer(COOP__CUDA_ERROR_INVALID_VALUE);
     }
     return mock_answer(0);

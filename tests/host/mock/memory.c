@@ -70,6 +70,15 @@ CUresult cuMemGetAddressRange_v2(CUdeviceptr *start, size_t *bytes, CUdeviceptr 
     return mock_answer(0);
 }
 
+CUresult cuPointerGetAttributes(unsigned count, CUpointer_attribute *names, void **values, CUdeviceptr address)
+{
+    bool is_managed = address == (uintptr_t)mock_cuda.managed;
+    unsigned type = is_managed || find_allocation(address, 1) >= 0 ? COOP__CU_MEMORYTYPE_DEVICE : 0;
+    for (unsigned i = 0; i < count; i++)
+        *(unsigned *)values[i] = names[i] == COOP__CU_POINTER_ATTRIBUTE_IS_MANAGED ? is_managed : type;
+    return mock_answer(0);
+}
+
 static CUresult copy(CUresult error, void *to, const void *from, size_t bytes)
 {
     if (!error && to && from) memcpy(to, from, bytes);

@@ -32,7 +32,8 @@ typedef struct {
     int architecture[MOCK_DEVICES];
     CUresult init_result, launch_result;
     CUresult fault; /* as after a kernel's failure, every call that waits returns it */
-    bool rejects_cubins;
+    bool rejects_cubins, uses_host_memory;
+    const void *managed; /* an address that both the host and the GPU can use */
     void (*on_launch)(const mock_launch *launch);
 
     /* Counted by the mock. `calls` counts them all. */

@@ -5,9 +5,13 @@
 #include "../../detail/base/macros.h"
 
 /* In these, `...` is one ignored argument and then the (type, name) pairs. */
-#define COOP__DECLARE_KERNEL(name, ...)                     \
-    COOP__EXTERN_C const coop__kernel coop__kernel__##name; \
-    COOP__EXTERN_C coop_status coop__launch__##name(coop_config coop__config COOP__EACH(COOP__PARAMETER, __VA_ARGS__))
+#define COOP__LAUNCHER_HEAD(launcher, ...) \
+    coop_status launcher(coop_config coop__config COOP__EACH(COOP__PARAMETER, __VA_ARGS__))
+#define COOP__DECLARE_KERNEL(name, ...)                                                  \
+    COOP__EXTERN_C COOP__OWN const coop__kernel coop__own_kernel__##name;                \
+    COOP__EXTERN_C COOP__OWN COOP__LAUNCHER_HEAD(coop__own_launch__##name, __VA_ARGS__); \
+    COOP__EXTERN_C const coop__kernel coop__kernel__##name;                              \
+    COOP__EXTERN_C COOP__LAUNCHER_HEAD(coop__launch__##name, __VA_ARGS__)
 
 #define COOP__ARGUMENT_ADDRESS(ignored, from_end, pair) (const void *)&COOP__NAME_OF pair,
 #define COOP__ARGUMENT_VALUE(ignored, from_end, pair) , *(COOP__NAMED(COOP__TYPE_OF pair) const *)coop__end[-(from_end)]
@@ -37,11 +41,14 @@
                                                coop__sizes__##name,                                               \
                                                coop__thread__##name,                                              \
                                                COOP__MODULE};                                                     \
-    coop_status coop__launch__##name(coop_config coop__config COOP__EACH(COOP__PARAMETER, __VA_ARGS__))           \
+    COOP__EXTERN_C const coop__kernel coop__own_kernel__##name __attribute__((alias("coop__kernel__" #name)));    \
+    COOP__LAUNCHER_HEAD(coop__launch__##name, __VA_ARGS__)                                                        \
     {                                                                                                             \
         const void *const coop__arguments[] = {COOP__EACH(COOP__ARGUMENT_ADDRESS, __VA_ARGS__) 0};                \
-        return coop__launch(&coop__kernel__##name, &coop__config, coop__arguments);                               \
-    }
+        return coop__launch(&coop__own_kernel__##name, &coop__config, coop__arguments);                           \
+    }                                                                                                             \
+    COOP__EXTERN_C COOP__LAUNCHER_HEAD(coop__own_launch__##name, __VA_ARGS__)                                     \
+        __attribute__((alias("coop__launch__" #name)));
 
 /* Optimized, the body joins its thread's function, so that the shape folds as it does on a GPU. */
 #ifdef __OPTIMIZE__
