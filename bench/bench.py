@@ -256,7 +256,7 @@ def case_table(pairs: list[Pair]) -> list[str]:
 
 
 def sweep_grid(pairs: list[Pair]) -> list[str]:
-    """The worse compiler's ratio, for each operation and each size of block."""
+    """The worst ratio, for each operation and each size of block."""
     cells: dict[str, dict[int, float]] = defaultdict(dict)
     for pair in (pair for pair in pairs if pair.judged):
         work, threads = re.findall(r"(.*), a block of (\d+)", pair.coop.case)[0]
@@ -267,8 +267,8 @@ def sweep_grid(pairs: list[Pair]) -> list[str]:
 
 
 def generate(part: str, pairs: list[Pair], notes: list[str]) -> list[str]:
-    if part == "notes":
-        return [f"- {note}" for note in notes if note != "no GPU" and " under " not in note]
+    if part == "notes":  # what one machine lacked, another log supplies, or the tables show as missing
+        return [f"- {note}" for note in notes if not re.search("^no GPU|the compiler was not found", note)]
     if part in ("summary", "headlines"):
         return summary_table(pairs) if part == "summary" else headline_table(pairs)
     if part == "block_sweep":

@@ -1,4 +1,4 @@
-"""How long a kernel takes to reach PTX for sm_90, in processor time. It takes and prints what harness/bench.h describes.
+"""The processor time from a kernel's source to PTX for sm_90. It takes and prints what harness/bench.h describes.
 
 The kit has this file twice. The copy in coop/ compiles the .c sources, and the one in peers/ their twins in CUB.
 """

@@ -69,6 +69,7 @@ typedef struct {
     int n; /* the warps of the first group, for a size that is known only at run time */
     int blocks;
     const bench_group *group;
+    size_t shared_bytes; /* unused by the kernel; it limits the blocks that are resident */
 } bench_launch;
 
 typedef void bench_launcher(const bench_launch *launch);

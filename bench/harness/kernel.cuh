@@ -71,9 +71,12 @@ inline void launch_kernel(const void *kernel, bench_launch l)
     cudaLaunchConfig_t config = {};
     config.gridDim = dim3(l.blocks);
     config.blockDim = dim3(l.group->block_threads);
+    config.dynamicSmemBytes = l.shared_bytes;
     config.stream = bench_stream();
     config.attrs = &attribute;
     config.numAttrs = l.group->launch == BENCH_COOPERATIVE || l.group->launch == BENCH_CLUSTERS;
+    if (l.shared_bytes)
+        must(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, (int)l.shared_bytes));
     void *arguments[] = {&l.out, &l.in, &l.steps, &l.scale, &l.n};
     must(cudaLaunchKernelExC(&config, kernel, arguments));
 }

@@ -63,11 +63,14 @@ COOP_FN void add_triples(void *left, const void *right)
 #define WORK_count8(type, threads) COUNTING(8)
 #define WORK_count256(type, threads) COUNTING(256)
 
-#define LAUNCHER(name)                                                                                            \
-    static void launch_##name(const bench_launch *l)                                                              \
-    {                                                                                                             \
-        coop_config config = {.grid = {l->blocks}, .block = {l->group->block_threads}, .stream = bench_stream()}; \
-        bench_must(coop_launch(name, config, l->out, l->in, l->steps, l->scale, l->n));                           \
+#define LAUNCHER(name)                                                                  \
+    static void launch_##name(const bench_launch *l)                                    \
+    {                                                                                   \
+        coop_config config = {.grid = {l->blocks},                                      \
+                              .block = {l->group->block_threads},                       \
+                              .shared_bytes = l->shared_bytes,                          \
+                              .stream = bench_stream()};                                \
+        bench_must(coop_launch(name, config, l->out, l->in, l->steps, l->scale, l->n)); \
     }
 
 #define KERNEL(define, name, is_once, op, type, group)                                                     \

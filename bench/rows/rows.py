@@ -71,7 +71,7 @@ def measure(row: str, name: str, operation: str, type_name: str, width: int) -> 
     with ExitStack() as turn:
 
         def inductor(graph: torch.fx.GraphModule, examples: list[torch.Tensor]) -> object:
-            """torch.compile's own back end. Its first call tunes the kernel, so from there on it needs the GPU alone."""
+            """torch.compile's own back end. Its first call tunes the kernel, so from then on it needs the GPU alone."""
             compiled = compile_fx(graph, examples)
             turn.enter_context(gpu)
             x.uniform_(-4, 4), weight.uniform_(-1, 1), bias.uniform_(-1, 1)
