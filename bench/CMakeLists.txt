@@ -27,8 +27,8 @@ add_custom_target(bench COMMAND python3 ${kit}/bench.py run -o ${PROJECT_BINARY_
 add_dependencies(bench bench_programs)
 
 # libcoop without its kernels, which are slow to build and which only the arrays need.
-add_library(bench_runtime STATIC $<TARGET_OBJECTS:coop_objects>)
-target_include_directories(bench_runtime INTERFACE ${PROJECT_SOURCE_DIR}/include)
+add_library(bench_runtime STATIC $<TARGET_OBJECTS:coop_objects> harness/no_arrays.c)
+target_include_directories(bench_runtime PUBLIC ${PROJECT_SOURCE_DIR}/include PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(bench_runtime INTERFACE -pthread ${CMAKE_DL_LIBS} m)
 
 add_library(bench_harness STATIC harness/bench.c harness/collective.c harness/main.c harness/reference.c harness/timing.c)
