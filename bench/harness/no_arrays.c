@@ -1,4 +1,4 @@
 /* An empty table of whole-array kernels, for the programs that call none. One that does links its own table first. */
 #include "algorithms/kernels.h"
 
- = {0};
+const struct coop__array_kernels coop__plain_array_kernels = {0};
