@@ -1,4 +1,7 @@
-/* Root-mean-square normalization, with a weight, on whichever group holds a row: see softmax.c. */
+/*
+ * Root-mean-square normalization, with a weight, on whichever group holds a row: see softmax.c. The sum of a row's
+ * squares must fit a float.
+ */
 #include "rows/kernels.h"
 
 #define RMS_NORM_EPSILON 1e-5F

@@ -28,7 +28,7 @@ int main(void)
     for (int row = 0; row < ROWS; row++)
         for (int col = 0; col < COLS; col++) matrix[row][col] = (float)(row + 1);
 
-    coop_config config = {.grid = {(ROWS + TEAMS_PER_BLOCK - 1) / TEAMS_PER_BLOCK}};
+    coop_config config = {.grid = {coop_grid_for(ROWS, TEAMS_PER_BLOCK)}};
     float *in = coop_malloc(sizeof matrix), *out = coop_malloc(sizeof sums);
     if (!in || !out || coop_upload(in, matrix, sizeof matrix) || coop_launch(row_sums, config, out, in, ROWS, COLS)
         || coop_download(sums, out, sizeof sums)) {

@@ -24,9 +24,10 @@ ROW_KERNELS(softmax)
 #if COOP_HOST
 static void softmax_reference(row_values v)
 {
-    double sum = 0;
-    for (int i = 0; i < v.width; i++) sum += exp(v.in[i]);
-    for (int i = 0; i < v.width; i++) v.out[i] = exp(v.in[i]) / sum;
+    double largest = -INFINITY, sum = 0;
+    for (int i = 0; i < v.width; i++) largest = fmax(largest, v.in[i]);
+    for (int i = 0; i < v.width; i++) sum += exp(v.in[i] - largest);
+    for (int i = 0; i < v.width; i++) v.out[i] = exp(v.in[i] - largest) / sum;
 }
 
 static const row_operation SOFTMAX = {"softmax", launch_softmax, softmax_reference, 0};

@@ -71,7 +71,7 @@ static int count_wrong_rows(const problem *p)
 static coop_status solve(problem *p, problem *device, int width)
 {
     csr_matrix a = {ROWS, device->row_start, device->column, device->value};
-    coop_config config = {.grid = {(ROWS * width + THREADS - 1) / THREADS}};
+    coop_config config = {.grid = {coop_grid_for(ROWS, THREADS / width)}};
     coop_status status = coop_upload(device, p, sizeof *p);
     if (!status) status = coop_launch(multiply, config, device->y, a, device->x, width);
     return status ? status : coop_download(p->y, device->y, sizeof p->y);

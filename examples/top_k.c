@@ -45,7 +45,7 @@ static coop_status launch_top_k(const row_problem *p)
         return TOP_LAUNCH(top_block, config, p);
     }
     bool is_narrow = p->width <= 128;
-    coop_config config = {.grid = {row_divide_up(p->rows, TOP_TILED_THREADS / (is_narrow ? 4 : 32))}};
+    coop_config config = {.grid = {coop_grid_for(p->rows, TOP_TILED_THREADS / (is_narrow ? 4 : 32))}};
     return is_narrow ? TOP_LAUNCH(top_tile, config, p) : TOP_LAUNCH(top_warp, config, p);
 }
 

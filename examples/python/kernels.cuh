@@ -23,10 +23,10 @@ COOP_KERNEL(softmax, tiles, (float *, out), (const float *, in), (int, rows), (i
 COOP_COOPERATIVE_KERNEL(normalize, tiles, (float *, x), (coop_index, n))
 {
     coop_group grid = coop_this_grid(self);
-    float squares = 0;
-    COOP_FOR (i, grid, n) squares += x[i] * x[i];
-    float length = sqrtf(coop_reduce(grid, squares, COOP_SUM));
-    COOP_FOR (i, grid, n) x[i] /= length;
+    double squares = 0; /* a float would overflow for elements above 2e19, and vanish for those below 1e-23 */
+    COOP_FOR (i, grid, n) squares += (double)x[i] * x[i];
+    double scale = 1 / sqrt(coop_reduce(grid, squares, COOP_SUM));
+    COOP_FOR (i, grid, n) x[i] = (float)(x[i] * scale);
 }
 
 /* Lets a launcher with no C compiler ask for the workspace's size. */

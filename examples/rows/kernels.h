@@ -89,7 +89,7 @@ static inline coop_index row_threads_needed(const row_plan *plan, const row_prob
 static inline coop_config row_config(const row_plan *plan, const row_problem *p)
 {
     if (plan->threads <= COOP_WARP_SIZE)
-        return (coop_config){.grid = {row_divide_up(p->rows * plan->threads, ROW_TILED_THREADS)}};
+        return (coop_config){.grid = {coop_grid_for(p->rows * plan->threads, ROW_TILED_THREADS)}};
 
     coop_index blocks = plan->threads > ROW_BLOCK_THREADS ? ROW_CLUSTER_BLOCKS : 1,
                needed = row_threads_needed(plan, p);

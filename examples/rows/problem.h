@@ -66,14 +66,14 @@ static inline void *row_device_array(size_t count, size_t element_bytes)
     return array;
 }
 
-/* Fills a device array with numbers in [-range, range). */
-static inline void row_randomize(void *device, size_t count, bool bf16, float range)
+/* Fills a device array with numbers within `range` of `level`. */
+static inline void row_randomize_near(void *device, size_t count, bool bf16, float level, float range)
 {
     static unsigned long long state;
     void *host = row_host_array(count, row_element_bytes(bf16));
     for (size_t i = 0; i < count; i++) {
         state = state * 6364136223846793005U + 1442695040888963407U;
-        float x = ((float)(state >> 40) * 0x1p-23F - 1) * range;
+        float x = level + ((float)(state >> 40) * 0x1p-23F - 1) * range;
         if (bf16)
             ((coop_bf16 *)host)[i] = coop_bf16_from_float(x);
         else
@@ -81,6 +81,11 @@ static inline void row_randomize(void *device, size_t count, bool bf16, float ra
     }
     row_must_coop(coop_upload(device, host, count * row_element_bytes(bf16)));
     free(host);
+}
+
+static inline void row_randomize(void *device, size_t count, bool bf16, float range)
+{
+    row_randomize_near(device, count, bf16, 0, range);
 }
 
 /* The caller frees the result. */
@@ -139,6 +144,7 @@ typedef struct {
     int width;
     float range; /* of the input; at 200, a float's exp overflows */
     size_t skew; /* elements between the start of an array and its first row */
+    float level; /* of the input; far above its range, a mean's rounding shows */
 } row_trial;
 
 /* Runs the operation on random rows, and returns whether it was right. */
@@ -150,7 +156,7 @@ static inline bool row_try(const row_operation *operation, bool bf16, row_trial 
     char *in = row_device_array(skew + rows * columns, size), *out = row_device_array(skew + outputs, size);
     void *weight = row_device_array(columns, size), *bias = row_device_array(columns, size);
     coop_index *indices = row_device_array(rows * (size_t)operation->picks, sizeof *indices);
-    row_randomize(in, skew + rows * columns, bf16, trial.range);
+    row_randomize_near(in, skew + rows * columns, bf16, trial.level, trial.range);
     row_randomize(weight, columns, bf16, 1);
     row_randomize(bias, columns, bf16, 1);
     row_must_coop(coop_memset(out, 0xff, (skew + outputs) * size)); /* NaN, in both types */
@@ -167,12 +173,16 @@ static inline bool row_try(const row_operation *operation, bool bf16, row_trial 
     return wrong == 0;
 }
 
-/* An example's main: tries widths that reach every size of group, in both types. */
+/* An example's main: tries widths that reach every size of group, and rows that hardly vary, in both types. */
 static inline int row_example(const row_operation *operation)
 {
     static const row_trial trials[] = {
-        {37, 24, 4, 0}, {19, 120, 200, 0}, {5, 1000, 4, 0},   {2, 4104, 4, 0},  {2, 32776, 4, 0},  {5, 1, 4, 0},
-        {5, 333, 4, 0}, {3, 64, 4, 1},     {2, 4099, 200, 0}, {2, 16385, 4, 0}, {1, 270001, 4, 0},
+        {37, 24, 4, 0, 0},         {19, 120, 200, 0, 0},    {5, 1000, 4, 0, 0},
+        {2, 4104, 4, 0, 0},        {2, 32776, 4, 0, 0},     {5, 1, 4, 0, 0},
+        {5, 333, 4, 0, 0},         {3, 64, 4, 1, 0},        {2, 4099, 200, 0, 0},
+        {2, 16385, 4, 0, 0},       {1, 270001, 4, 0, 0},    {3, 24, 0, 0, 3.3F},
+        {2, 1000, 0, 0, 33333.3F}, {1, 4099, 0, 0, -1e12F}, {2, 120, 0.01F, 0, -10000.1F},
+        {1, 4104, 0.1F, 0, 1e6F},
     };
     bool right = true;
     for (size_t i = 0; i < sizeof trials / sizeof *trials; i++) {

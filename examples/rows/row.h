@@ -121,6 +121,12 @@ COOP_FN row row_open(coop_group group, row_layout layout, row_matrix m, coop_vec
     return r;
 }
 
+/* The row's first element, in every thread. Another thread holds it, so it is read again. An empty row gets row 0's. */
+COOP_FN float row_first(const row *r)
+{
+    return r->layout.bf16 ? coop_bf16_to_float(*(const coop_bf16 *)r->in) : *(const float *)r->in;
+}
+
 COOP_FN float row_get(const row *r, row_place at) { return row_element(r, r->held[at.piece], at); }
 COOP_FN float row_weight(const row *r, row_place at)
 {
