@@ -7,6 +7,9 @@ foreach(name reduce_scan select segmented same_bits calls)
     coop_add_backend_tests(arrays.${name} arrays_${name})
 endforeach()
 
+coop_add_program(arrays_sampling sampling.c)
+coop_add_backend_tests(arrays.sampling arrays_sampling)
+
 coop_add_test(arrays.same_bits.seeded arrays_same_bits)
 set_tests_properties(arrays.same_bits.seeded PROPERTIES ENVIRONMENT "COOP_BACKEND=cpu;COOP_SEED=7")
 
