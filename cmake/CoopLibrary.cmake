@@ -44,16 +44,16 @@ foreach(folder runtime cuda cpu check algorithms mpi)
     add_subdirectory(src/${folder})
 endforeach()
 
-# A linker takes all of the runtime from libcoop.a, or none of it; see ring.h.
+# A linker takes all of the runtime from libcoop.a, or none of it; see ring.h. The algorithms are taken only if used.
 get_target_property(coop_runtime_files coop_objects SOURCES)
+list(FILTER coop_runtime_files EXCLUDE REGEX "/src/algorithms/[^/]*$")
 list(LENGTH coop_runtime_files coop_ring_length)
 foreach(file IN LISTS coop_runtime_files)
     list(FIND coop_runtime_files ${file} this)
     math(EXPR next "(${this} + 1) % ${coop_ring_length}")
-    set_property(SOURCE ${file} APPEND PROPERTY COMPILE_DEFINITIONS
-        COOP__THIS_IN_RING=coop__ring_${this} COOP__NEXT_IN_RING=coop__ring_${next})
+    set_property(SOURCE ${file} APPEND PROPERTY COMPILE_OPTIONS
+        -include runtime/ring.h -DCOOP__THIS_IN_RING=coop__ring_${this} -DCOOP__NEXT_IN_RING=coop__ring_${next})
 endforeach()
-target_compile_options(coop_objects PRIVATE "SHELL:-include runtime/ring.h")
 
 add_library(coop::coop ALIAS coop)
 add_library(coop::shared ALIAS coop_shared)

@@ -1,6 +1,8 @@
 /* From an instruction to the user's source line, by way of addr2line. */
 #include "report.h"
 
+#include "runtime/locks.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <link.h>
@@ -14,8 +16,19 @@
 
 typedef struct {
     uintptr_t pc;
-    phrase path, address; /* as addr2line wants them */
+    phrase path, address;       /* as addr2line wants them */
+    unsigned long long unloads; /* after one, the path may name another file */
 } code_object;
+
+/* Under qemu or valgrind, /proc/PID/exe is the tool. It serves only for a program whose file is gone. */
+static phrase program_path(void)
+{
+    char *path = realpath("/proc/self/exe", NULL);
+    phrase found = coop__phrase("%s", path ? path : "");
+    if (!path || strcmp(found.text, path) != 0) found = coop__phrase("/proc/%ld/exe", (long)getpid());
+    free(path);
+    return found;
+}
 
 static int match_object(struct dl_phdr_info *info, size_t size, void *data)
 {
@@ -25,8 +38,8 @@ static int match_object(struct dl_phdr_info *info, size_t size, void *data)
     for (int i = 0; i < info->dlpi_phnum; i++) {
         const ElfW(Phdr) *segment = &info->dlpi_phdr[i];
         if (segment->p_type != PT_LOAD || address - segment->p_vaddr >= segment->p_memsz) continue;
-        object->path =
-            *info->dlpi_name ? coop__phrase("%s", info->dlpi_name) : coop__phrase("/proc/%ld/exe", (long)getpid());
+        object->path = *info->dlpi_name ? coop__phrase("%s", info->dlpi_name) : program_path();
+        object->unloads = info->dlpi_subs;
         object->address = coop__phrase("%#llx", (unsigned long long)address);
         return 1;
     }
@@ -111,18 +124,16 @@ static int compare_known(const void *a, const void *b)
     return strcmp(((const known_line *)a)->key.text, ((const known_line *)b)->key.text);
 }
 
-/* Starting a process is slow, so the answers are kept. The lock of stderr, which reports hold anyway, guards them. */
+/* Starting a process is slow, so the answers are kept. The caller holds LOCK_SYMBOLS. */
 static known_line find_line(code_object *object)
 {
     static void *tree;
-    known_line line = {.key = coop__phrase("%s %s", object->address.text, object->path.text)};
-    flockfile(stderr);
+    known_line line = {.key = coop__phrase("%llu %s %s", object->unloads, object->address.text, object->path.text)};
     known_line *const *found = (known_line *const *)tfind(&line, &tree, compare_known);
     if (found) line = **found;
     if (!found) line.result = run_addr2line(object, &line.place);
     known_line *kept = found || line.result == NO_TOOL ? NULL : malloc(sizeof *kept);
     if (kept && !tsearch(memcpy(kept, &line, sizeof line), &tree, compare_known)) free(kept);
-    funlockfile(stderr);
     return line;
 }
 
@@ -145,7 +156,9 @@ source_place coop__locate(const coop__kernel *kernel, code_origin origin)
     coop__site site = origin.site;
     source_place place = {coop__phrase("%s:%d", site ? site->file : kernel->file, site ? site->line : kernel->line),
                           false, NULL};
+    coop__lock(LOCK_SYMBOLS); /* a fork meanwhile would also copy the loader's lock, or the pipe's writing end */
     lookup result = origin.pc ? look_up(kernel, origin.pc, &place.name) : IN_LIBRARY;
+    coop__unlock(LOCK_SYMBOLS);
     place.is_exact = result == IN_USER_CODE;
     if (result == NO_TOOL)
         place.caveat = "the line given is the thread's last coop call, or its kernel: install addr2line (binutils) "

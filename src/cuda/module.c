@@ -2,6 +2,7 @@
 #include "function.h"
 
 #include "runtime/locks.h"
+#include "runtime/runtime.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -40,6 +41,7 @@ static coop__cuda_function *find_function(const coop__kernel *kernel, coop__u64 
 /* The driver prints a kernel's output only when the host waits for it, which a program may never do. */
 static void flush_output(void)
 {
+    if (coop__active_backend() != &coop__cuda_backend) return; /* in the child of a fork */
     if (coop__cuda_enter(NULL) == COOP_OK) coop__driver.cuCtxSynchronize();
 }
 

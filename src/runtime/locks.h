@@ -15,6 +15,7 @@ typedef enum {
     LOCK_STACKS,
     LOCK_SHARED_ARENAS,
     LOCK_SIGNALS,
+    LOCK_SYMBOLS,
     LOCK_COUNT,
 } coop__lock_name;
 

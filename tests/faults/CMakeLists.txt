@@ -20,8 +20,7 @@ if(NOT COOP_SANITIZE)
     coop_add_test(faults.guards.cpu faults_guards)
 
     # The fibers that processors other than x86-64 and aarch64 get. These objects stand in for the library's own.
-    get_target_property(back_end coop_objects SOURCES)
-    add_library(portable_fibers OBJECT ${back_end})
+    add_library(portable_fibers OBJECT ${coop_runtime_files})
     coop_use_library_settings(portable_fibers)
     target_compile_definitions(portable_fibers PRIVATE COOP__PORTABLE_FIBERS)
     target_compile_options(portable_fibers PRIVATE -O0)

@@ -33,6 +33,14 @@ if(NOT COOP_CHECK)
     coop_add_test(process.fork.checked process_fork_checked)
 endif()
 
+if(NOT COOP_CHECK AND NOT CMAKE_C_FLAGS MATCHES COOP__ARCH)
+    get_target_property(checker_files coop_check SOURCES)
+    list(FILTER checker_files INCLUDE REGEX "\\.c$")
+    list(TRANSFORM checker_files PREPEND ${PROJECT_SOURCE_DIR}/src/check/ REGEX "^[^/]")
+    coop_add_test(process.aarch64 sh ${CMAKE_CURRENT_SOURCE_DIR}/aarch64.sh $<TARGET_FILE:coopcc>
+        ${coop_runtime_files} -- ${checker_files})
+endif()
+
 find_program(COOP_VALGRIND valgrind)
 mark_as_advanced(COOP_VALGRIND)
 if(COOP_VALGRIND)
