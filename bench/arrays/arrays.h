@@ -7,7 +7,6 @@
 
 #include "../harness/bench.h"
 
-#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -36,11 +35,12 @@ static inline void *arrays_upload(const void *host, size_t bytes)
     return device;
 }
 
-/* Runs the work once over a poisoned output, and returns the first `count` results. */
-static inline float *arrays_results(bench_work *work, arrays_case *c, int count)
+/* Runs the work once over a poisoned output, and returns the first `count` results, which last until the next call. */
+static inline const float *arrays_results(bench_work *work, arrays_case *c, int count)
 {
     size_t bytes = (size_t)count * sizeof(float);
-    float *results = (float *)bench_host_alloc(bytes);
+    static float *results;
+    if (!results) results = (float *)bench_host_alloc((size_t)arrays_count(28) * sizeof(float));
     bench_must(coop_memset(c->output, 0xff, bytes));
     work(c);
     bench_must(coop_download(results, c->output, bytes));
@@ -48,18 +48,20 @@ static inline float *arrays_results(bench_work *work, arrays_case *c, int count)
 }
 
 /* The terms are below 1 and of either sign, so both a sum and its rounding error grow as the root of their number. */
-static inline bool arrays_near(float got, double want, int terms) { return fabs(got - want) <= 1e-4 * sqrt(terms); }
+static inline bool arrays_near(float got, double want, int terms)
+{
+    return (got - want) * (got - want) <= 1e-8 * terms;
+}
 
 static inline bool arrays_sums_are_right(bench_work *work, arrays_case *c, const int *offsets, int segments)
 {
-    float *got = arrays_results(work, c, segments);
+    const float *got = arrays_results(work, c, segments);
     bool right = true;
     for (int s = 0; s < segments; s++) {
         double sum = 0;
         for (int i = offsets[s]; i < offsets[s + 1]; i++) sum += c->host[i];
         right = right && arrays_near(got[s], sum, offsets[s + 1] - offsets[s]);
     }
-    free(got);
     return right;
 }
 
@@ -71,26 +73,27 @@ static inline bool arrays_reduce_is_right(bench_work *work, arrays_case *c)
 
 static inline bool arrays_scan_is_right(bench_work *work, arrays_case *c)
 {
-    float *got = arrays_results(work, c, c->count);
+    const float *got = arrays_results(work, c, c->count);
     bool right = true;
     double sum = 0;
     for (int i = 0; i < c->count; i++) {
         sum += c->host[i];
         right = right && arrays_near(got[i], sum, i + 1);
     }
-    free(got);
     return right;
 }
 
 static inline bool arrays_select_is_right(bench_work *work, arrays_case *c)
 {
-    float *got = arrays_results(work, c, c->count);
+    const float *got = arrays_results(work, c, c->count);
     coop_index kept, wanted = 0;
     bench_must(coop_download(&kept, c->kept, sizeof kept));
     bool right = true;
-    for (int i = 0; i < c->count; i++)
-        if (c->host[i] > 0) right = right && got[wanted++] == c->host[i];
-    free(got);
+    for (int i = 0; i < c->count; i++) {
+        /* A branch on random signs would take seconds. */
+        right &= (c->host[i] <= 0) | (got[wanted] == c->host[i]);
+        wanted += c->host[i] > 0;
+    }
     return right && kept == wanted;
 }
 

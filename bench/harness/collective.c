@@ -42,6 +42,7 @@ static int count_blocks(const bench_group *group, form how)
 {
     const coop_properties *device = bench_device();
     int blocks = device->multiprocessors, per_group = group->sizes[0] / group->block_threads;
+    if (group->launch == BENCH_CLUSTERS) per_group = BENCH_CLUSTER_BLOCKS;
     if (group->launch == BENCH_COOPERATIVE)
         blocks = blocks < (int)BENCH_DISTINCT_BLOCKS ? blocks : (int)BENCH_DISTINCT_BLOCKS;
     else if (how == THROUGHPUT)

@@ -12,7 +12,7 @@ static const double SAMPLE_NANOSECONDS = 400e3;
 /* An idle GPU runs at a low clock. */
 static const double WAKE_NANOSECONDS = 50e6;
 /* Work of under 50 microseconds goes into a graph. The first estimate includes a launch, so this leaves a margin. */
-static const double GRAPH_NANOSECONDS = 75e3;
+static const double GRAPH_NANOSECONDS = 55e3;
 
 static int compare_times(const void *left, const void *right)
 {
