@@ -6,6 +6,7 @@
 #include <fenv.h>
 #include <pthread.h>
 #include <signal.h>
+#include <sys/mman.h>
 
 typedef COOP_SHAPE(block(32), grid(2)) two_warps;
 typedef enum { RETURNS, CRASHES, ASSERTS, TRAPS, HANGS, ENDINGS } ending;
@@ -45,7 +46,7 @@ static unsigned get_control(void) { return 0; }
 static void set_control(unsigned bits) { (void)bits; }
 #endif
 
-static void check_ending(ending how)
+static void check_ending(ending how, int *nowhere)
 {
     static char report[4096];
     const float inputs[] = {1, 0x1p-126F, 0};
@@ -59,7 +60,7 @@ static void check_ending(ending how)
     set_control(get_control() | FLUSH_TO_ZERO);
     unsigned control = get_control();
     int traps = fegetexcept();
-    coop_status status = coop_launch(compute, (coop_config){0}, out, in, NULL, how);
+    coop_status status = coop_launch(compute, (coop_config){0}, out, in, nowhere, how);
     bool kept = get_control() == control && fegetround() == FE_UPWARD && fegetexcept() == traps
                 && fetestexcept(FE_ALL_EXCEPT) == FE_INEXACT;
     fesetenv(FE_DFL_ENV);
@@ -73,6 +74,7 @@ static void check_ending(ending how)
 
 int main(void)
 {
+    int *nowhere = mmap(NULL, sizeof *nowhere, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     sigset_t all, after; /* as in the threads of many a server */
     sigfillset(&all);
     sigdelset(&all, SIGTERM);
@@ -80,7 +82,7 @@ int main(void)
     for (int how = 0; how < 2 * ENDINGS; how++) {
         test_context("ending %d", how);
         setenv("COOP_THREADS", how < ENDINGS ? "1" : "2", 1);
-        check_ending((ending)(how % ENDINGS));
+        check_ending((ending)(how % ENDINGS), nowhere);
     }
     pthread_sigmask(SIG_BLOCK, NULL, &after);
     CHECK(sigismember(&after, SIGSEGV));

@@ -27,21 +27,21 @@
     COOP__DECLARE_KERNEL(name, __VA_ARGS__);                                                                      \
     static const unsigned coop__sizes__##name[] = {COOP__EACH(COOP__ARGUMENT_BYTES, __VA_ARGS__) 0};              \
     COOP__ANNOUNCE(name)                                                                                          \
-    const coop__kernel coop__kernel__##name = {#name,                                                             \
-                                               __FILE__,                                                          \
-                                               __LINE__,                                                          \
-                                               COOP__AXES_OF(COOP_BLOCK_DIM, shape),                              \
-                                               COOP__AXES_OF(COOP_GRID_DIM, shape),                               \
-                                               COOP__AXES_OF(COOP_CLUSTER_DIM, shape),                            \
-                                               COOP__MAX_THREADS(shape),                                          \
-                                               COOP__FIELD(shape, whole_warps),                                   \
-                                               cooperative,                                                       \
-                                               COOP__IS_CHECKED,                                                  \
-                                               COOP__COUNT_REST(__VA_ARGS__),                                     \
-                                               coop__sizes__##name,                                               \
-                                               coop__thread__##name,                                              \
-                                               COOP__MODULE};                                                     \
-    COOP__EXTERN_C const coop__kernel coop__own_kernel__##name __attribute__((alias("coop__kernel__" #name)));    \
+    const coop__kernel coop__own_kernel__##name = {#name,                                                         \
+                                                   __FILE__,                                                      \
+                                                   __LINE__,                                                      \
+                                                   COOP__AXES_OF(COOP_BLOCK_DIM, shape),                          \
+                                                   COOP__AXES_OF(COOP_GRID_DIM, shape),                           \
+                                                   COOP__AXES_OF(COOP_CLUSTER_DIM, shape),                        \
+                                                   COOP__MAX_THREADS(shape),                                      \
+                                                   COOP__FIELD(shape, whole_warps),                               \
+                                                   cooperative,                                                   \
+                                                   COOP__IS_CHECKED,                                              \
+                                                   COOP__COUNT_REST(__VA_ARGS__),                                 \
+                                                   coop__sizes__##name,                                           \
+                                                   coop__thread__##name,                                          \
+                                                   COOP__MODULE};                                                 \
+    COOP__EXTERN_C const coop__kernel coop__kernel__##name __attribute__((alias("coop__own_kernel__" #name)));    \
     COOP__LAUNCHER_HEAD(coop__launch__##name, __VA_ARGS__)                                                        \
     {                                                                                                             \
         const void *const coop__arguments[] = {COOP__EACH(COOP__ARGUMENT_ADDRESS, __VA_ARGS__) 0};                \
