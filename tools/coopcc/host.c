@@ -1,5 +1,6 @@
 #include "host.h"
 #include "dependencies.h"
+#include "inspect.h"
 #include "process.h"
 #include "tools.h"
 
@@ -82,7 +83,15 @@ void compile_for_host(const options *o, const source_file *source, const char *g
     list command = source_command(o, source, gpu_header);
     request_dependencies(o, &command, dependency_files);
     ADD(&command, o->last_stage == ASSEMBLY ? "-S" : "-c", "-o", output);
-    run_or_exit(command);
+    run_on_source(o, source, command);
+}
+
+static const char *checker_library(void)
+{
+    if (!exists(beside(installed("lib/libcoop.a"), "libcoop_check.a")))
+        fail(
+            "this coop was built without the checker; --check needs one that was built with gcc 11 or clang 14, or later");
+    return installed("lib/libcoop_check.a");
 }
 
 /* The static library, so that the program runs on machines without coop. */
@@ -93,7 +102,7 @@ void link_program(const options *o)
     add_list(&command, o->linker);
     if (o->output) ADD(&command, "-o", o->output);
     if (!o->partial_link) {
-        const char *checker = o->check ? installed("lib/libcoop_check.a") : NULL;
+        const char *checker = o->check ? checker_library() : NULL;
         ADD(&command, "-Wl,--start-group", checker, installed("lib/libcoop.a"), "-Wl,--end-group");
         ADD(&command, "-pthread", "-ldl", "-lm");
     }
