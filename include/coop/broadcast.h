@@ -48,7 +48,13 @@ COOP__LAZY void *coop__broadcast(coop_group g, void *value, coop__u64 bytes, coo
     if (bytes == 0) return value;
     do {
         coop__u32 now = (coop__u32)(bytes <= most ? bytes : COOP__MIN(bytes - done, most));
+#ifdef COOP__CHECKED /* only the source's bytes are used, and they may end in unwritten ones */
+        for (coop__u32 i = 0; i < (now + 3) / 4; i++) words[i] = 0;
+        if (g.members.rank == from && done == 0) coop__checked_source(value, bytes);
+        if (g.members.rank == from) coop__checked_chunk(words, (char *)value + done, now);
+#else
         coop__read_words(words, (char *)value + done, now);
+#endif
         coop__broadcast_words(&g, words, (now + 3) / 4, from);
         COOP__COPY_MEMORY((char *)value + done, words, now);
     } while (COOP__NEXT(done, most, bytes));

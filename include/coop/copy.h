@@ -24,7 +24,11 @@ COOP__LAZY_INLINE void coop__copy_chunks(const coop_group *g, char *to, const ch
         if (async && size >= 4 && COOP__HAS_ASYNC_COPY)
             coop__copy_async(to + at, from + at, size);
         else
+#ifdef COOP__CHECKED
+            coop__checked_chunk(to + at, from + at, size);
+#else
             coop__copy_aligned(to + at, from + at, size, size);
+#endif
     }
 }
 
@@ -34,6 +38,9 @@ COOP__LAZY void coop__copy(coop_group g, void *to, const void *from, coop_index 
                "an asynchronous copy fills one block's shared memory, and these %lld threads lie in several blocks",
                g.members.count, 0, 0);
     coop__visit(g.site);
+#ifdef COOP__CHECKED
+    if (g.members.rank == 0 && bytes > 0) coop__checked_source(from, (coop__u64)bytes);
+#endif
     /* The widest chunk that is aligned on both sides at once, with single bytes before and after. */
     coop__u32 apart = (coop__u32)((coop__u64)to ^ (coop__u64)from), size = apart % 16 == 0  ? 16
                                                                            : apart % 4 == 0 ? 4

@@ -36,14 +36,20 @@ COOP__INLINE coop_arena coop_shared_arena(coop_group g)
 }
 
 /* The next `count` elements of the arena, aligned to 16 bytes, or to the type's alignment if that is more. */
-#define COOP_CARVE(type, arena, count) \
-    ((COOP__NAMED(type) *)coop__carve(arena, sizeof(type) * (coop__u64)(count), COOP__ALIGNOF(type)))
+#define COOP_CARVE(type, arena, count)                                                                         \
+    ((COOP__NAMED(type) *)coop__carve(arena, sizeof(type) * (coop__u64)(count), COOP__ALIGNOF(type), __FILE__, \
+                                      __LINE__))
 
-COOP__INLINE void *coop__carve(coop_arena *arena, coop__u64 bytes, coop__u64 alignment)
+COOP__INLINE void *coop__carve(coop_arena *arena, coop__u64 bytes, coop__u64 alignment, COOP__UNUSED const char *file,
+                               COOP__UNUSED int line)
 {
     char *start = arena->next + (alignment > 16 ? (0 - (coop__u64)arena->next) & (alignment - 1) : 0);
     arena->next = start + (bytes + 15) / 16 * 16;
+#ifdef COOP__CHECKED
+    return coop__checked_carve(start, bytes, file, line);
+#else
     return start;
+#endif
 }
 
 /* The same shared address in the block of that rank in the cluster. That block must have started, and must not exit. */

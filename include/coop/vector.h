@@ -3,7 +3,14 @@
 #define COOP__VECTOR_H
 
 #include "half.h"
+#include "target/cpu/checked.h"
 #include "target/vector.h"
+
+#ifdef COOP__CHECKED
+#define COOP__CHECK_VECTOR(address, loads) coop__checked_vector(address, loads)
+#else
+#define COOP__CHECK_VECTOR(address, loads) ((void)0)
+#endif
 
 /* Any view may be read, whichever was written. Constant indices keep the value in registers. */
 typedef union COOP__ALIGNED(16) {
@@ -22,22 +29,32 @@ typedef union COOP__ALIGNED(16) {
 COOP__INLINE coop_vector coop_load_vector(const void *from)
 {
     coop_vector v;
+    COOP__CHECK_VECTOR(from, true);
     coop__load_words(v.u32, from);
     return v;
 }
 
-COOP__INLINE void coop_store_vector(void *to, coop_vector v) { coop__store_words(to, v.u32); }
+COOP__INLINE void coop_store_vector(void *to, coop_vector v)
+{
+    COOP__CHECK_VECTOR(to, false);
+    coop__store_words(to, v.u32);
+}
 
 /* For device memory that is touched once: the caches evict it first. */
 
 COOP__INLINE coop_vector coop_load_vector_streaming(const void *from)
 {
     coop_vector v;
+    COOP__CHECK_VECTOR(from, true);
     coop__load_words_streaming(v.u32, from);
     return v;
 }
 
-COOP__INLINE void coop_store_vector_streaming(void *to, coop_vector v) { coop__store_words_streaming(to, v.u32); }
+COOP__INLINE void coop_store_vector_streaming(void *to, coop_vector v)
+{
+    COOP__CHECK_VECTOR(to, false);
+    coop__store_words_streaming(to, v.u32);
+}
 
 /* Between a vector and eight floats, with the results of the conversions in half.h. */
 

@@ -1,7 +1,9 @@
 /* One access to memory, from its address to the checks of each of its words. */
 #include "cpu/scheduler.h"
 #include "findings.h"
+#include "own.h"
 #include "shadow.h"
+#include "warnings.h"
 
 __attribute__((noinline)) static uint32_t add_origin(traced_launch *trace, code_origin origin, uint32_t *bucket)
 {
@@ -30,14 +32,22 @@ bool coop__is_silenced(cpu_thread *self, checked_kind kind, const void *pc)
     return coop__is_silenced_at(trace, kind, origin_number(trace, pc, self->site));
 }
 
+/* The recent regions are those of all resident blocks, of which a thread may reach only its cluster's. */
+static inline region *region_of(cpu_thread *self, const void *address, size_t bytes, bool writes, const void *pc)
+{
+    region *memory = *recent_region(trace_of(self), address);
+    if (memory && holds(memory, address, bytes) && !(writes && memory->space == CONSTANTS)
+        && (!memory->owner || memory->owner->cluster == self->block->cluster))
+        return memory;
+    return coop__find_region(self, address, bytes, writes, pc);
+}
+
 /* False where the access leaves no trace. */
 static inline bool begin_probe(probe *p, cpu_thread *self, const void *address, size_t bytes, bool writes,
                                const void *pc)
 {
     traced_launch *trace = trace_of(self);
-    region *memory = *recent_region(trace, address);
-    if (!memory || !holds(memory, address, bytes) || (writes && memory->space == CONSTANTS))
-        memory = coop__find_region(self, address, bytes, writes, pc);
+    region *memory = region_of(self, address, bytes, writes, pc);
     if (!memory || memory->space == CONSTANTS) return false;
 
     const vector_clock *now = &self->trace->now;
@@ -62,13 +72,26 @@ static inline void for_each_word(probe *p, size_t bytes, void (*visit)(const pro
     p->offset = start;
 }
 
+static void check_visit(const probe *p)
+{
+    if (!p->region->is_mapped && !p->region->is_scratch)
+        coop__refuse_unmapped(p->self, p->region, p->access.writes, p->trace->origins[p->access.origin].origin.pc);
+    coop__trace_visit(p);
+}
+
+/* Only if every byte is unwritten, since a struct is copied with its padding. The first nearly always settles it. */
+static inline void check_value(const probe *p, size_t bytes)
+{
+    const written_map *written = p->region->written;
+    if (!is_marked(written, p->offset) && coop__is_unwritten(written, (byte_range){p->offset, bytes}))
+        coop__found_uninitialized(p);
+}
+
 static inline void check(probe *p, size_t bytes, bool needs_value)
 {
     const region *memory = p->region;
-    if (memory->owner && memory->owner != p->self->block) coop__trace_visit(p);
-    /* The first byte nearly always settles it. */
-    if (needs_value && !is_written(memory->written, p->offset) && coop__is_unwritten(memory, p->offset, bytes))
-        coop__found_uninitialized(p);
+    if (memory->owner && memory->owner != p->self->block) check_visit(p);
+    if (needs_value) check_value(p, bytes);
     if (p->access.writes) coop__mark_written(memory->written, p->offset, bytes);
     if (!p->trace->ignored[DATA_RACE]) for_each_word(p, bytes, coop__check_word);
 }
@@ -99,12 +122,16 @@ void coop__trace_plain(cpu_thread *self, const void *address, size_t bytes, bool
 {
     share_the_worker(self, writes ? NULL : address);
     probe p;
-    if (begin_probe(&p, self, address, bytes, writes, pc)) check(&p, bytes, !writes);
+    if (!begin_probe(&p, self, address, bytes, writes, pc)) return;
+    check(&p, bytes, !writes);
+    written_map *written = p.region->written;
+    if (writes && bytes > written->widest_store && bytes <= sizeof(uint64_t)) written->widest_store = bytes;
 }
 
 void coop__trace_store(cpu_thread *self, const void *address, uint32_t bytes)
 {
     probe p;
+    coop__trace_mapping(self, address);
     if (begin_probe(&p, self, address, bytes, true, NULL)) check(&p, bytes, false);
 }
 
@@ -121,15 +148,48 @@ probe coop__trace_atomic_access(cpu_thread *self, const void *address, size_t by
     return p;
 }
 
-static void trace_end_of_copy(cpu_thread *self, const void *address, uint32_t bytes, bool writes, bool landing)
+/* A group's copy moves unwritten bytes like any others. They stay unwritten, and are reported when they are read. */
+static void pass_on_written(const probe *to, const probe *from, size_t bytes)
+{
+    if (to->region && from->region)
+        coop__copy_written(to->region->written, to->offset, from->region->written, (byte_range){from->offset, bytes});
+}
+
+static probe trace_end_of_chunk(cpu_thread *self, const void *address, size_t bytes, bool writes, const void *pc)
+{
+    probe p = {0};
+    if (on_own_stack(self, address))
+        check_own_access(self, address, bytes, writes, pc);
+    else if (begin_probe(&p, self, address, bytes, writes, pc))
+        check(&p, bytes, false);
+    return p;
+}
+
+void coop__trace_chunk(cpu_thread *self, void *to, const void *from, size_t bytes, const void *pc)
+{
+    share_the_worker(self, NULL);
+    probe source = trace_end_of_chunk(self, from, bytes, false, pc);
+    probe target = trace_end_of_chunk(self, to, bytes, true, pc);
+    pass_on_written(&target, &source, bytes);
+}
+
+/* Only the first byte is looked up, so that an overrun is reported where the chunk is read. */
+void coop__check_copy_source(cpu_thread *self, const void *from, size_t bytes)
 {
     probe p;
-    if (!begin_probe(&p, self, address, bytes, writes, NULL)) return;
+    if (begin_probe(&p, self, from, 1, false, NULL) && holds(p.region, from, bytes)) check_value(&p, bytes);
+}
+
+static probe trace_end_of_copy(cpu_thread *self, const void *address, uint32_t bytes, bool writes, bool landing)
+{
+    probe p = {0};
+    if (!begin_probe(&p, self, address, bytes, writes, NULL)) return p;
     if (landing)
         for_each_word(&p, bytes, coop__land_word);
     else
         p.access.epoch = IN_FLIGHT;
-    check(&p, bytes, !writes && !landing);
+    check(&p, bytes, false);
+    return p;
 }
 
 /* From its start to its wait, a copy is ordered before nothing, not even its own thread's accesses. */
@@ -137,7 +197,24 @@ void coop__trace_copy(cpu_thread *self, const async_copy *copy, bool landing)
 {
     coop__site site = self->site;
     self->site = copy->site;
-    trace_end_of_copy(self, copy->from, copy->bytes, false, landing);
-    trace_end_of_copy(self, copy->to, copy->bytes, true, landing);
+    probe source = trace_end_of_copy(self, copy->from, copy->bytes, false, landing);
+    probe target = trace_end_of_copy(self, copy->to, copy->bytes, true, landing);
+    if (landing) pass_on_written(&target, &source, copy->bytes);
     self->site = site;
+}
+
+/* A vector with nothing written is an error, which its load reports. */
+void coop__check_vector_is_whole(cpu_thread *self, const void *address, const void *pc)
+{
+    const region *memory = region_of(self, address, VECTOR_BYTES, false, pc);
+    if (!memory || !memory->written || memory->is_scratch) return;
+    size_t offset = (size_t)((const char *)address - memory->start);
+    byte_range hole = coop__find_hole(memory->written, (byte_range){offset, VECTOR_BYTES});
+    if (hole.bytes && hole.bytes < VECTOR_BYTES)
+        coop__add_warning(
+            self, pc, "uninitialized",
+            "write or clear the memory up to a multiple of 16 bytes, or load its last elements one by one",
+            "this vector, at byte %zu of %s, is only partly written: nothing wrote its bytes %zu to %zu", offset,
+            coop__region_name(trace_of(self), memory).text, hole.offset - offset,
+            hole.offset - offset + hole.bytes - 1);
 }

@@ -121,11 +121,19 @@ static void write_to(const probe *p, location *at, bool releases, bool continues
     if (releases) tick(thread);
 }
 
+/* Such an order may reach a kernel of another stream. */
+static void note_wide_order(traced_launch *trace, coop_order order, coop_level level)
+{
+    trace->acquires |= level == COOP_GRID && order & COOP_ACQUIRE;
+    trace->releases |= level == COOP_GRID && order & COOP_RELEASE;
+}
+
 void coop__trace_atomic(cpu_thread *self, const void *address, uint32_t bytes, atomic_kind kind, coop_order order,
                         coop_level level)
 {
     probe p = coop__trace_atomic_access(self, address, bytes, kind, scope_of(self, level));
     if (!p.region) return;
+    if (p.region->allocation) note_wide_order(p.trace, order, level);
     const shadow_slot *slot = existing_slot(p.region, p.offset, SIGNALS);
     location *at = slot ? slot->location : NULL;
     if (at && kind != ATOMIC_STORE) read_from(&p, at, order & COOP_ACQUIRE);
@@ -138,6 +146,7 @@ void coop__trace_fence(cpu_thread *self, coop_order order, coop_level level)
     traced_thread *thread = self->trace;
     scope_index widest = scope_of(self, level);
     thread->has_fence_clocks = true;
+    note_wide_order(trace_of(self), order, level);
     for (scope_index scope = BLOCK_SCOPE; order & COOP_ACQUIRE && scope <= widest; scope++) {
         coop__join(clocks, &thread->now, &thread->pending[scope], true);
         clear_clock(clocks, &thread->pending[scope]);

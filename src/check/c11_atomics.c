@@ -3,6 +3,7 @@
  * consistent here. In a kernel they are traced with the order given, at the grid's scope.
  */
 #include "cpu/scheduler.h"
+#include "host.h"
 #include "order.h"
 
 #include "runtime/locks.h"
@@ -20,6 +21,8 @@ static coop_order order_of(int model)
 static void note(const volatile void *address, uint32_t bytes, atomic_kind kind, int model, bool begins)
 {
     cpu_thread *self = coop__current;
+    if (!self && may_be_device_memory((const void *)address))
+        coop__trace_host_access((const void *)address, bytes, kind != ATOMIC_LOAD, __builtin_return_address(0));
     if (!self || !self->trace || on_own_stack(self, (const void *)address)) return;
     if (begins) coop__poll(self);
     coop__trace_atomic(self, (const void *)address, bytes, kind, order_of(model), COOP_GRID);

@@ -1,5 +1,7 @@
 #include "findings.h"
 
+#include "carve.h"
+
 #include <string.h>
 
 const char *const coop__checked_kinds[CHECKED_KINDS] = {
@@ -51,6 +53,7 @@ static finding *count_finding(const probe *p, checked_kind kind, const word_acce
     traced_launch *trace = p->trace;
     if (coop__is_silenced_at(trace, kind, p->access.origin) || coop__is_silenced_at(trace, kind, earlier->origin))
         return NULL;
+    if (trace->trial.is_this_process) coop__end_trial(); /* its values may now differ from the real ones */
     if (!trace->findings) {
         trace->findings = coop__zeroed(MAX_FINDINGS, sizeof(finding));
         trace->first_finding_moment = trace->moment;

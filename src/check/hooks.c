@@ -1,27 +1,10 @@
-/*
- * The calls that -fsanitize=thread puts before each access. Host code in the same file makes them too, and passes
- * straight through. The names are the compilers'.
- */
-#include "trace.h"
+/* The calls that -fsanitize=thread puts before each access, under the compilers' names, and those that coop adds. */
+#include "hooks.h"
 
 #include <string.h>
 
-/* NOLINTBEGIN(bugprone-macro-parentheses) */
-
-/* An address within the calling instruction. */
-#define CALLER ((const char *)__builtin_return_address(0) - 1)
-
-static inline void note(const void *address, size_t bytes, size_t alignment, bool writes, const void *pc)
-{
-    cpu_thread *self = coop__current;
-    if (!self || !self->trace || on_own_stack(self, address) || !bytes) return;
-    if ((uintptr_t)address & (alignment - 1)) coop__check_alignment(self, address, alignment, pc);
-    coop__trace_plain(self, address, bytes, writes, pc);
-}
-
-#define HOOK(name, bytes, alignment, writes)        \
-    COOP__EXPORT void __tsan_##name(void *address); \
-    void __tsan_##name(void *address) { note(address, bytes, alignment, writes, CALLER); }
+#define HOOK(name, bytes, alignment, writes) \
+    ENTRY(void, __tsan_##name, void *address) { note_access(address, bytes, alignment, writes, CALLER); }
 
 #define HOOKS(bytes, alignment)                           \
     HOOK(read##bytes, bytes, alignment, false)            \
@@ -39,42 +22,41 @@ HOOKS(4, 4)
 HOOKS(8, 8)
 HOOKS(16, 8) /* a plain one may be a pair of doubles; the library's vectors are volatile */
 
-#define DEFINE(type, name, ...)          \
-    COOP__EXPORT type name(__VA_ARGS__); \
-    type name(__VA_ARGS__)
+ENTRY(void, __tsan_read_range, void *address, size_t bytes) { NOTE_READ(address, bytes); }
+ENTRY(void, __tsan_write_range, void *address, size_t bytes) { NOTE_WRITE(address, bytes); }
+ALIAS(coop__checked_read, __tsan_read_range);
 
-DEFINE(void, __tsan_read_range, void *address, size_t bytes) { note(address, bytes, 1, false, CALLER); }
-DEFINE(void, __tsan_write_range, void *address, size_t bytes) { note(address, bytes, 1, true, CALLER); }
-
-DEFINE(void, __tsan_init, void) { coop__install_checker(); }
-DEFINE(void, __tsan_func_entry, void *caller) { (void)caller; }
-DEFINE(void, __tsan_func_exit, void) {}
-
-DEFINE(void *, coop__checked_memmove, void *to, const void *from, size_t bytes)
+/* A C++ object's pointer to its virtual functions. */
+ENTRY(void, __tsan_vptr_read, void *address) { NOTE_READ(address, sizeof(void *)); }
+ENTRY(void, __tsan_vptr_update, void *address, void *table)
 {
-    note(from, bytes, 1, false, CALLER);
-    note(to, bytes, 1, true, CALLER);
-    return memmove(to, from, bytes);
+    (void)table;
+    NOTE_WRITE(address, sizeof(void *));
 }
 
-DEFINE(void *, coop__checked_memset, void *to, int byte, size_t bytes)
+ENTRY(void, __tsan_init, void) { coop__install_checker(); }
+/* As early as an instrumented file's own call, for a program that has none. */
+__attribute__((used, section(".init_array.00099"))) static void (*start)(void) = coop__install_checker;
+ENTRY(void, __tsan_func_entry, void *caller) { (void)caller; }
+ENTRY(void, __tsan_func_exit, void) {}
+
+ENTRY(void, coop__checked_vector, const void *address, int loads)
 {
-    note(to, bytes, 1, true, CALLER);
-    return memset(to, byte, bytes);
+    cpu_thread *self = traced_thread_now();
+    if (!self) return;
+    coop__check_alignment(self, address, VECTOR_BYTES, CALLER);
+    if (loads && !on_own_stack(self, address)) coop__check_vector_is_whole(self, address, CALLER);
 }
 
-DEFINE(int, coop__checked_memcmp, const void *left, const void *right, size_t bytes)
+ENTRY(void, coop__checked_source, const void *from, size_t bytes)
 {
-    note(left, bytes, 1, false, CALLER);
-    note(right, bytes, 1, false, CALLER);
-    return memcmp(left, right, bytes);
+    cpu_thread *self = traced_thread_now();
+    if (self && bytes && !on_own_stack(self, from)) coop__check_copy_source(self, from, bytes);
 }
 
-#define ALIAS(name, target) COOP__EXPORT __typeof__(target) name __attribute__((alias(#target)))
-
-ALIAS(coop__checked_memcpy, coop__checked_memmove);
-ALIAS(__tsan_memcpy, coop__checked_memmove);
-ALIAS(__tsan_memmove, coop__checked_memmove);
-ALIAS(__tsan_memset, coop__checked_memset);
-
-/* NOLINTEND(bugprone-macro-parentheses) */
+ENTRY(void, coop__checked_chunk, void *to, const void *from, size_t bytes)
+{
+    cpu_thread *self = traced_thread_now();
+    if (self) coop__trace_chunk(self, to, from, bytes, CALLER);
+    memmove(to, from, bytes);
+}

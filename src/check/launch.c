@@ -1,8 +1,10 @@
 /*
- * The checker's part in a launch. Shadow memory and clocks last for one launch, which is how the end of a kernel orders
- * everything in it before the next.
+ * The checker's part in a launch. Shadow memory and clocks last for one launch, and pending.h keeps what
+ * another stream's work might race with.
  */
+#include "carve.h"
 #include "findings.h"
+#include "host.h"
 #include "order.h"
 #include "warnings.h"
 
@@ -32,6 +34,13 @@ static coop_status begin_launch(cpu_launch *launch)
     return COOP_OK;
 }
 
+static void report(cpu_launch *launch)
+{
+    if (launch->trace->trial.is_this_process) coop__end_trial();
+    coop__finish_trial(launch);
+    coop__report_findings(launch);
+}
+
 static void end_launch(cpu_launch *launch)
 {
     traced_launch *trace = launch->trace;
@@ -39,6 +48,7 @@ static void end_launch(cpu_launch *launch)
     coop__pool_destroy(&trace->pool);
     free(trace->origins);
     free(trace->findings);
+    coop__free_warnings(trace);
     free(trace);
 }
 
@@ -96,9 +106,11 @@ void coop__install_checker(void)
     static const cpu_checker checker = {
         .allocated = coop__track_allocation,
         .released = coop__untrack_allocation,
-        .copied = coop__track_copy,
+        .transfer = coop__track_transfer,
+        .stream = coop__track_stream,
+        .launched = coop__track_launch,
         .begin_launch = begin_launch,
-        .report = coop__report_findings,
+        .report = report,
         .report_warnings = coop__report_warnings,
         .end_launch = end_launch,
         .begin_cluster = begin_cluster,
@@ -115,7 +127,9 @@ void coop__install_checker(void)
         .mbarrier = coop__trace_mbarrier,
         .store = coop__trace_store,
         .copy = coop__trace_copy,
+        .map = coop__trace_mapping,
         .warn = coop__trace_warning,
     };
     coop__cpu_checker = &checker;
+    coop__note_cpu_only(true);
 }

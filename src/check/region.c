@@ -1,4 +1,5 @@
-/* What an address points to, and the faults of addresses: out-of-bounds and misaligned. */
+/* What an address points to. */
+#include "pending.h"
 #include "shadow.h"
 
 #include <link.h>
@@ -98,10 +99,7 @@ static int match_segment(struct dl_phdr_info *info, size_t size, void *data)
     return 0;
 }
 
-typedef enum { NEAR_REGION, FREED, HOST_VARIABLE, UNKNOWN } address_kind;
-
-/* Describes the region that an address lies in or near. The description has no shadow. */
-static address_kind classify(const cpu_thread *self, const void *address, region *found)
+address_kind coop__classify(const cpu_thread *self, const void *address, region *found)
 {
     if (nearest_variable(self, address, found)) return NEAR_REGION;
     device_allocation allocation;
@@ -109,35 +107,14 @@ static address_kind classify(const cpu_thread *self, const void *address, region
         *found = (region){.start = allocation.start,
                           .bytes = allocation.bytes,
                           .is_scratch = allocation.start == launch_of(self)->config->workspace,
+                          .allocation = allocation.is_scratch ? NULL : allocation.trace,
                           .number = allocation.number,
-                          .written = allocation.written};
+                          .written = allocation.trace->written};
         return allocation.freed ? FREED : NEAR_REGION;
     }
     segment_search search = {address, found, false};
     if (dl_iterate_phdr(match_segment, &search)) return NEAR_REGION;
     return search.is_variable ? HOST_VARIABLE : UNKNOWN;
-}
-
-static phrase describe_stray(const cpu_thread *self, const void *address, size_t bytes)
-{
-    region near = {0};
-    address_kind kind = classify(self, address, &near);
-    if (kind == HOST_VARIABLE)
-        return coop__phrase(
-            "is in a global or static variable, which is the host's; pass device memory as an argument, "
-            "or make the variable const");
-    if (kind == UNKNOWN && (uintptr_t)address < 4096) return coop__phrase("goes through a null pointer");
-    if (kind == UNKNOWN)
-        return coop__phrase("at %p is in neither device nor shared memory; the host's heap and stack, and another "
-                            "thread's variables, are out of reach: use coop_malloc and coop_upload",
-                            address);
-
-    phrase name = coop__region_name(trace_of(self), &near);
-    long long offset = (long long)((uintptr_t)address - (uintptr_t)near.start);
-    if (kind == FREED) return coop__phrase("is at byte %lld of %s, after coop_free", offset, name.text);
-    if (holds(&near, address, bytes)) return coop__phrase("is in %s, which cannot be written", name.text);
-    return coop__phrase("at byte %lld %s %s; check the index, and the size that was asked for", offset,
-                        offset < 0 ? "is before the start of" : "passes the end of", name.text);
 }
 
 static region *adopt(traced_launch *trace, const region *description)
@@ -150,7 +127,8 @@ static region *adopt(traced_launch *trace, const region *description)
     *memory = *description;
     memory->next = *list;
     *list = memory;
-    if (memory->space == SHARED_MEMORY) memory->written = coop__zeroed(memory->bytes / 8 + 1, 1);
+    if (memory->space == SHARED_MEMORY) memory->written = coop__new_written_map(NULL, memory->bytes);
+    if (memory->space == SHARED_MEMORY && !memory->written) coop__raise_out_of_memory(coop__current);
     if (memory->space != CONSTANTS) memory->pages = coop__zeroed(page_count(memory), sizeof *memory->pages);
     return memory;
 }
@@ -160,27 +138,20 @@ region *coop__find_region(cpu_thread *self, const void *address, size_t bytes, b
     traced_launch *trace = trace_of(self);
     if (!writes && is_argument(trace->launch->config, address, bytes)) return NULL;
     region found = {0};
-    if (classify(self, address, &found) == NEAR_REGION && holds(&found, address, bytes)
+    if (coop__classify(self, address, &found) == NEAR_REGION && holds(&found, address, bytes)
         && !(writes && found.space == CONSTANTS))
         return *recent_region(trace, address) = adopt(trace, &found);
-    if (coop__is_silenced(self, OUT_OF_BOUNDS, pc)) return NULL;
-    if (on_own_stack(self, address))
-        coop__raise_at(self, pc, "out-of-bounds",
-                       "an atomic or an asynchronous copy cannot use a thread's own variable");
-    coop__raise_at(self, pc, "out-of-bounds", "this %s of %zu byte%s %s", writes ? "write" : "read", bytes,
-                   bytes == 1 ? "" : "s", describe_stray(self, address, bytes).text);
+    coop__refuse_access(self, address, bytes, writes, pc);
+    return NULL;
 }
 
-void coop__check_alignment(cpu_thread *self, const void *address, size_t alignment, const void *pc)
+void coop__trace_mapping(cpu_thread *self, const void *mapped)
 {
-    region near = {0};
-    if ((uintptr_t)address % alignment == 0 || coop__is_silenced(self, MISALIGNED, pc)) return;
-    if (classify(self, address, &near) != NEAR_REGION || near.space == CONSTANTS) return;
-    coop__raise_at(self, pc, "misaligned",
-                   "this access must start at a multiple of %zu, but is at byte %lld of %s; round the offset up, or "
-                   "use memcpy",
-                   alignment, (long long)((uintptr_t)address - (uintptr_t)near.start),
-                   coop__region_name(trace_of(self), &near).text);
+    region *recent = *recent_region(trace_of(self), mapped), found;
+    if (recent && holds(recent, mapped, 1))
+        recent->is_mapped = true;
+    else if (nearest_variable(self, mapped, &found))
+        adopt(trace_of(self), &found)->is_mapped = true;
 }
 
 /* The shadow of device memory goes with the launch's pool. */

@@ -20,10 +20,6 @@ typedef struct access_list {
  */
 enum { SMALLEST_LIST = 4, LARGEST_LIST = 2047, DEVICE_LIST_BYTES = 192 << 20, RECENT_ACCESSES = 8 };
 
-typedef struct {
-    word_access *begin, *end;
-} access_span;
-
 static inline access_list *list_of(const shadow_slot *slot) { return slot->one.epoch ? NULL : slot->many; }
 
 static inline access_span span_of(shadow_slot *slot)
@@ -32,6 +28,8 @@ static inline access_span span_of(shadow_slot *slot)
     if (list) return (access_span){list->accesses, list->accesses + list->count};
     return (access_span){&slot->one, &slot->one + (slot->one.epoch != 0)};
 }
+
+access_span coop__accesses_in(shadow_slot *slot) { return span_of(slot); }
 
 static size_t list_bytes(size_t capacity) { return sizeof(access_list) + capacity * sizeof(word_access); }
 

@@ -36,6 +36,13 @@ static inline shadow_slot *existing_slot(const region *memory, size_t offset, pl
     return slots ? &slots[word % PAGE_WORDS] : NULL;
 }
 
+typedef struct {
+    word_access *begin, *end;
+} access_span;
+
+/* Of a slot in any plane but that of SIGNALS. */
+access_span coop__accesses_in(shadow_slot *slot);
+
 shadow_slot *coop__make_slot(const probe *p, plane which);
 
 /* Reports what the access to the word at the probe's offset races with, and then remembers it. */

@@ -4,6 +4,9 @@
 
 #include "clock.h"
 #include "cpu/checker.h"
+#include "written.h"
+
+#include <sys/types.h>
 
 typedef enum { DATA_RACE, OUT_OF_BOUNDS, MISALIGNED, UNINITIALIZED, DEAD_BLOCK, CHECKED_KINDS } checked_kind;
 
@@ -14,7 +17,7 @@ typedef enum { BLOCK_SCOPE, CLUSTER_SCOPE, GRID_SCOPE, SCOPES } scope_index;
 enum { BIRTH_EPOCH = 1 };
 #define IN_FLIGHT UINT32_MAX
 
-enum { WORD_BYTES = 4, ORIGIN_BITS = 20 };
+enum { WORD_BYTES = 4, VECTOR_BYTES = 16, ORIGIN_BITS = 20 };
 
 /* The same access to one word, by some lanes of a warp. */
 typedef struct {
@@ -32,11 +35,13 @@ typedef struct region {
     const char *start;
     size_t bytes;
     enum { DEVICE_MEMORY, SHARED_MEMORY, CONSTANTS } space;
-    bool is_scratch;               /* the library's own: its shared memory, and the workspace */
-    unsigned long number;          /* DEVICE_MEMORY */
-    cpu_block *owner;              /* SHARED_MEMORY */
-    const coop__shared_site *site; /* SHARED_MEMORY; null for the dynamic */
-    unsigned char *written;        /* a bit for each byte */
+    bool is_scratch;                      /* the library's own: its shared memory, and the workspace */
+    unsigned long number;                 /* DEVICE_MEMORY */
+    cpu_block *owner;                     /* SHARED_MEMORY */
+    const coop__shared_site *site;        /* SHARED_MEMORY; null for the dynamic */
+    bool is_mapped;                       /* SHARED_MEMORY: coop_cluster_map has given out its address */
+    struct traced_allocation *allocation; /* DEVICE_MEMORY, other than scratch */
+    written_map *written;
     struct shadow_page *pages;
 } region;
 
@@ -86,6 +91,14 @@ typedef struct {
 
 enum { ORIGIN_BUCKETS = 1024, RECENT_REGIONS = 256, KNOWN_CALLS = 64 };
 
+/* carve.c: a second run of the launch, in another process. */
+typedef struct {
+    pid_t child; /* 0 until it has begun, and negative if it could not */
+    int socket;
+    time_t began;
+    bool is_this_process;
+} carving_trial;
+
 typedef struct traced_launch {
     cpu_launch *launch;
     bool ignored[CHECKED_KINDS];
@@ -111,6 +124,8 @@ typedef struct traced_launch {
     uint32_t finding_count;
     uint64_t first_finding_moment;
     struct warning *warnings;
+    carving_trial trial;
+    bool acquires, releases; /* some thread does, at the grid's scope */
 } traced_launch;
 
 static inline traced_launch *trace_of(const cpu_thread *thread) { return launch_of(thread)->trace; }
@@ -150,13 +165,26 @@ probe coop__trace_atomic_access(cpu_thread *self, const void *address, size_t by
                                 scope_index scope);
 void coop__trace_store(cpu_thread *self, const void *address, uint32_t bytes);
 void coop__trace_copy(cpu_thread *self, const async_copy *copy, bool landing);
+/* These three are described in target/cpu/checked.h. Only a chunk's addresses may be on the caller's stack. */
+void coop__trace_chunk(cpu_thread *self, void *to, const void *from, size_t bytes, const void *pc);
+void coop__check_copy_source(cpu_thread *self, const void *from, size_t bytes);
+void coop__check_vector_is_whole(cpu_thread *self, const void *address, const void *pc);
 
 /* region.c: null where the access is legal but untraced, or is a fault that is ignored. Raises any other. */
 region *coop__find_region(cpu_thread *self, const void *address, size_t bytes, bool writes, const void *pc);
-void coop__check_alignment(cpu_thread *self, const void *address, size_t alignment, const void *pc);
+void coop__trace_mapping(cpu_thread *self, const void *mapped);
 void coop__free_regions(traced_launch *trace, region *list);
 /* "`partial` (128 bytes of shared memory)". */
 phrase coop__region_name(const traced_launch *trace, const region *memory);
+
+typedef enum { NEAR_REGION, FREED, HOST_VARIABLE, UNKNOWN } address_kind;
+/* Describes the region that an address lies in or near. The description has no shadow. */
+address_kind coop__classify(const cpu_thread *self, const void *address, region *found);
+
+/* stray.c: the faults of addresses. Each returns only if there is none, or it is silenced. */
+void coop__refuse_access(cpu_thread *self, const void *address, size_t bytes, bool writes, const void *pc);
+void coop__refuse_unmapped(cpu_thread *self, const region *memory, bool writes, const void *pc);
+void coop__check_alignment(cpu_thread *self, const void *address, size_t alignment, const void *pc);
 
 static inline region **recent_region(traced_launch *trace, const void *address)
 {
@@ -166,19 +194,6 @@ static inline region **recent_region(traced_launch *trace, const void *address)
 static inline bool holds(const region *memory, const void *address, size_t bytes)
 {
     return bytes <= memory->bytes && (uintptr_t)address - (uintptr_t)memory->start <= memory->bytes - bytes;
-}
-
-/* written.c */
-bool coop__track_allocation(device_allocation *allocation);
-void coop__untrack_allocation(device_allocation *allocation);
-void coop__track_copy(device_allocation *to, size_t to_offset, const device_allocation *from, size_t from_offset,
-                      size_t bytes);
-void coop__mark_written(unsigned char *written, size_t offset, size_t bytes);
-bool coop__is_unwritten(const region *memory, size_t offset, size_t bytes);
-
-static inline bool is_written(const unsigned char *written, size_t offset)
-{
-    return written[offset / 8] >> offset % 8 & 1;
 }
 
 /* peers.c: an access to another block's shared memory, and the end of a block, which must come after each. */

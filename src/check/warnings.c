@@ -2,38 +2,43 @@
 
 #include <stdarg.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
-
-typedef struct warning {
-    struct warning *next;
-    const char *kind, *fix;
-    code_origin origin;
-    coop_index block;
-    uint32_t thread;
-    uint64_t count;
-    phrase message;
-    source_place place;
-} warning;
 
 static bool same_origin(code_origin a, code_origin b) { return a.pc == b.pc && a.site == b.site; }
 
-void coop__add_warning(cpu_thread *self, const void *pc, const char *kind, const char *fix, const char *format, ...)
+void coop__keep_warning(traced_launch *trace, const warning *first)
 {
-    traced_launch *trace = trace_of(self);
-    code_origin origin = {pc, self->site};
     warning **link = &trace->warnings;
-    while (*link && !(same_origin((*link)->origin, origin) && strcmp((*link)->kind, kind) == 0)) link = &(*link)->next;
-    if (*link) {
-        (*link)->count++;
+    while (*link) link = &(*link)->next;
+    *link = malloc(sizeof **link);
+    if (!*link) {
+        coop__out_of_memory(trace->launch);
         return;
     }
-    warning *w = *link = coop__pool_take(&trace->pool, sizeof *w);
-    *w =
-        (warning){.kind = kind, .fix = fix, .origin = origin, .block = self->block->id, .thread = self->id, .count = 1};
+    **link = *first;
+    (*link)->count = 1;
+}
+
+void coop__free_warnings(traced_launch *trace)
+{
+    for (warning *w; (w = trace->warnings); free(w)) trace->warnings = w->next;
+}
+
+void coop__add_warning(cpu_thread *self, const void *pc, const char *kind, const char *fix, const char *format, ...)
+{
+    code_origin origin = {pc, self->site};
+    for (warning *w = trace_of(self)->warnings; w; w = w->next) {
+        if (!same_origin(w->origin, origin) || strcmp(w->kind, kind) != 0) continue;
+        w->count++;
+        return;
+    }
+    warning first = {.kind = kind, .fix = fix, .origin = origin, .block = self->block->id, .thread = self->id};
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(w->message.text, sizeof w->message.text, format, arguments);
+    vsnprintf(first.message.text, sizeof first.message.text, format, arguments);
     va_end(arguments);
+    coop__keep_warning(trace_of(self), &first);
 }
 
 void coop__trace_warning(cpu_thread *self, const char *kind, const char *format, coop_index a, coop_index b,

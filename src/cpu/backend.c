@@ -87,4 +87,5 @@ const coop__backend coop__cpu_backend = {
     .kernel_limits = kernel_limits,
     .resident_blocks = resident_blocks,
     .launch = coop__run_launch,
+    .scratch = &coop__cpu_scratch,
 };

@@ -7,16 +7,44 @@
 
 #include "machine.h"
 #include "memory.h"
+#include "streams.h"
 
 typedef enum { ATOMIC_LOAD, ATOMIC_STORE, ATOMIC_UPDATE } atomic_kind;
 typedef enum { MBARRIER_INIT, MBARRIER_ARRIVE, MBARRIER_END_PHASE, MBARRIER_LOOK, MBARRIER_ACQUIRE } mbarrier_event;
 
+typedef enum {
+    WAIT_FOR_STREAM,
+    WAIT_FOR_DEVICE,
+    WAIT_TO_FREE,
+    DESTROY_STREAM,
+    RECORD_EVENT,
+    WAIT_FOR_EVENT,
+    DESTROY_EVENT,
+} stream_action;
+
+typedef struct {
+    const device_allocation *allocation; /* null for the host's side */
+    size_t offset;
+} device_range;
+
+/* A copy or a fill that the host asks for. */
+typedef struct {
+    const char *call;
+    cpu_stream *stream; /* null for one that blocks */
+    device_range to, from;
+    size_t bytes;
+} cpu_transfer;
+
 typedef struct cpu_checker {
-    /* Of device memory. `allocated` is false when out of memory. `copied` has a null source for the host's writes. */
+    /* Of device memory. `allocated` is false when out of memory. */
     bool (*allocated)(device_allocation *allocation);
     void (*released)(device_allocation *allocation);
-    void (*copied)(device_allocation *to, size_t to_offset, const device_allocation *from, size_t from_offset,
-                   size_t bytes);
+
+    /* These may return COOP_FAULT, and the call then still does its work. A stream or event not involved is null. */
+    coop_status (*transfer)(const cpu_transfer *transfer);
+    coop_status (*stream)(cpu_stream *stream, stream_action action, cpu_event *event);
+    /* After every launch, checked or not. It may add reports. */
+    void (*launched)(cpu_launch *launch);
 
     /* `report` prints what it found. Clusters that a fault cut short get `drop_cluster` without `end_block`. */
     coop_status (*begin_launch)(cpu_launch *launch);
@@ -43,11 +71,17 @@ typedef struct cpu_checker {
     void (*store)(cpu_thread *self, const void *address, uint32_t bytes);
     void (*copy)(cpu_thread *self, const async_copy *copy, bool landing);
 
+    void (*map)(cpu_thread *self, const void *mapped);
     void (*warn)(cpu_thread *self, const char *kind, const char *format, coop_index a, coop_index b, coop_index c);
 } cpu_checker;
 
 /* Set before main, or null. */
 extern const cpu_checker *coop__cpu_checker;
+
+static inline coop_status trace_stream(cpu_stream *stream, stream_action action, cpu_event *event)
+{
+    return coop__cpu_checker ? coop__cpu_checker->stream(stream, action, event) : COOP_OK;
+}
 
 /* Tells the checker of a thread's event, if the thread is traced. */
 #define TRACE(self, call)                           \

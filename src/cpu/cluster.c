@@ -58,7 +58,10 @@ static cpu_block *peer(cpu_thread *self, uint32_t rank)
 void *coop__cluster_map(const void *shared, coop__u32 block)
 {
     cpu_thread *self = coop__current;
-    return peer(self, block)->shared + coop__shared_offset(self, shared, 0, "the pointer to map to another block");
+    char *mapped =
+        peer(self, block)->shared + coop__shared_offset(self, shared, 0, "the pointer to map to another block");
+    TRACE(self, map(self, mapped));
+    return mapped;
 }
 
 /* A barrier object's eight bytes. `mark` tells it from garbage. */

@@ -22,6 +22,7 @@ enum {
     BLOCKS_PER_MULTIPROCESSOR = 32,
     SHARED_BYTES_PER_MULTIPROCESSOR = 228 * 1024,
     MAX_SHARED_BYTES = 227 * 1024,
+    MAX_STATIC_SHARED_BYTES = 48 * 1024, /* on a GPU */
     MAX_RESIDENT_BLOCKS = MULTIPROCESSORS * BLOCKS_PER_MULTIPROCESSOR,
     MAX_WARPS = COOP__MAX_BLOCK_THREADS / COOP_WARP_SIZE,
     HARDWARE_BARRIERS = 16,
@@ -159,7 +160,8 @@ struct cpu_worker {
     coop_index cluster_count, max_clusters;
     uint64_t idle_rounds; /* in a row, in which it polled and made no progress of its own */
     cpu_meeting *spare_meetings;
-    coop__source fault_site; /* for a fault whose place has no site of its own */
+    coop__source fault_site;   /* for a fault whose place has no site of its own */
+    coop__source warning_site; /* and likewise for a warning */
     call_chain crash;
     stall_record stall;
     _Atomic uint64_t stuck_in; /* the epoch in which it gave up, or WORKER_DONE */

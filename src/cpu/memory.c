@@ -3,6 +3,7 @@
 #include "checker.h"
 
 #include "runtime/locks.h"
+#include "runtime/scratch.h"
 
 #include <search.h>
 #include <stdlib.h>
@@ -94,9 +95,10 @@ static device_allocation *create(size_t bytes)
     return NULL;
 }
 
-coop_status coop__cpu_allocate(void **device, size_t bytes)
+static coop_status allocate(void **device, size_t bytes, bool is_scratch)
 {
     device_allocation *allocation = create(bytes);
+    if (allocation) allocation->is_scratch = is_scratch;
     coop__lock(LOCK_CPU_MEMORY);
     bool listed = allocation && insert(allocation);
     if (listed) *device = allocation->start;
@@ -105,6 +107,8 @@ coop_status coop__cpu_allocate(void **device, size_t bytes)
     if (allocation) destroy(allocation);
     return coop__fail(COOP_NO_MEMORY, "there is no room for %zu bytes of device memory", bytes);
 }
+
+coop_status coop__cpu_allocate(void **device, size_t bytes) { return allocate(device, bytes, false); }
 
 static void destroy_oldest_freed(void)
 {
@@ -143,7 +147,7 @@ coop_status coop__cpu_release(void *device)
     else if (live)
         remove_and_destroy(allocation);
     coop__unlock(LOCK_CPU_MEMORY);
-    if (live) return COOP_OK;
+    if (live) return trace_stream(NULL, WAIT_TO_FREE, NULL);
     return coop__fail(COOP_INVALID, "coop_free: %p is not the start of an allocation, or was already freed", device);
 }
 
@@ -159,46 +163,69 @@ static coop_status find_range(const char *call, const void *device, size_t bytes
                       bytes, offset, found->bytes);
 }
 
-/* Checks the ranges of a write to device memory, and tells the checker. `from` is null unless it is device memory. */
-static coop_status begin_write(const char *call, void *to, const void *from, size_t bytes)
+/*
+ * Checks the ranges in device memory, of which one may be null, and tells the checker. After the checker's COOP_FAULT
+ * the bytes still move.
+ */
+static coop_status begin_transfer(const char *call, void *to, const void *from, size_t bytes, cpu_stream *stream)
 {
     device_allocation target = {0}, source = {0};
-    if (find_range(call, to, bytes, &target) || (from && find_range(call, from, bytes, &source))) return COOP_INVALID;
-    if (coop__cpu_checker)
-        coop__cpu_checker->copied(&target, (size_t)((char *)to - target.start), from ? &source : NULL,
-                                  from ? (size_t)((const char *)from - source.start) : 0, bytes);
-    return COOP_OK;
+    if ((to && find_range(call, to, bytes, &target)) || (from && find_range(call, from, bytes, &source)))
+        return COOP_INVALID;
+    if (!coop__cpu_checker) return COOP_OK;
+    cpu_transfer transfer = {.call = call, .stream = stream, .bytes = bytes};
+    if (to) transfer.to = (device_range){&target, (size_t)((char *)to - target.start)};
+    if (from) transfer.from = (device_range){&source, (size_t)((const char *)from - source.start)};
+    return coop__cpu_checker->transfer(&transfer);
 }
 
 coop_status coop__cpu_upload(void *device, const void *host, size_t bytes)
 {
-    coop_status status = begin_write("coop_upload", device, NULL, bytes);
-    if (!status) memmove(device, host, bytes);
+    coop_status status = begin_transfer("coop_upload", device, NULL, bytes, NULL);
+    if (status != COOP_INVALID) memmove(device, host, bytes);
     return status;
 }
 
 coop_status coop__cpu_download(void *host, const void *device, size_t bytes)
 {
-    device_allocation source;
-    coop_status status = find_range("coop_download", device, bytes, &source);
-    if (!status) memmove(host, device, bytes);
+    coop_status status = begin_transfer("coop_download", NULL, device, bytes, NULL);
+    if (status != COOP_INVALID) memmove(host, device, bytes);
     return status;
 }
 
 coop_status coop__cpu_fill(void *device, int byte, size_t bytes)
 {
-    coop_status status = begin_write("coop_memset", device, NULL, bytes);
-    if (!status) memset(device, byte, bytes);
+    coop_status status = begin_transfer("coop_memset", device, NULL, bytes, NULL);
+    if (status != COOP_INVALID) memset(device, byte, bytes);
     return status;
 }
 
 coop_status coop__cpu_copy(void *to, const void *from, size_t bytes, coop_stream stream)
 {
-    (void)stream;
-    coop_status status = begin_write("coop_copy", to, from, bytes);
-    if (!status) memcpy(to, from, bytes);
+    coop_status status = begin_transfer("coop_copy", to, from, bytes, coop__cpu_stream(stream));
+    if (status != COOP_INVALID) memcpy(to, from, bytes);
     return status;
 }
+
+/* Every launch waits for its kernel, so all streams are as one. */
+static coop_status identify_stream(coop_stream stream, coop__stream_identity *identity)
+{
+    (void)stream;
+    *identity = (coop__stream_identity){.context = CPU_CONTEXT};
+    return COOP_OK;
+}
+
+static coop_status allocate_scratch(void **device, size_t bytes) { return allocate(device, bytes, true); }
+
+static coop_status clear_scratch(void *device, size_t bytes, coop_stream stream, bool capturing)
+{
+    (void)stream;
+    (void)capturing;
+    return coop__cpu_fill(device, 0, bytes);
+}
+
+const coop__scratch_source coop__cpu_scratch = {
+    .identify = identify_stream, .allocate = allocate_scratch, .release = coop__cpu_release, .clear = clear_scratch};
 
 size_t coop__cpu_memory_bytes(void) { return (size_t)sysconf(_SC_PHYS_PAGES) * (size_t)sysconf(_SC_PAGESIZE); }
 

@@ -12,8 +12,9 @@ typedef struct device_allocation {
     size_t margin;        /* unused bytes on each side, in a checked program */
     unsigned long number; /* 1 for the program's first */
     bool freed;           /* a checked program holds freed memory back for a while */
+    bool is_scratch;      /* the library's own */
     struct device_allocation *next_freed;
-    unsigned char *written; /* the checker's: a bit for each byte */
+    struct traced_allocation *trace; /* the checker's */
 } device_allocation;
 
 size_t coop__cpu_memory_bytes(void);
@@ -23,6 +24,9 @@ coop_status coop__cpu_upload(void *device, const void *host, size_t bytes);
 coop_status coop__cpu_download(void *host, const void *device, size_t bytes);
 coop_status coop__cpu_fill(void *device, int byte, size_t bytes);
 coop_status coop__cpu_copy(void *to, const void *from, size_t bytes, coop_stream stream);
+
+/* Scratch goes from stream to stream, and clearing it waits for none. So the checker leaves it out of their order. */
+extern const struct coop__scratch_source coop__cpu_scratch;
 
 /* Finds the allocation, live or held back, that has `address` in it or in its margins. */
 bool coop__find_allocation(const void *address, device_allocation *found);

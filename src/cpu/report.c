@@ -3,6 +3,8 @@
 #include "checker.h"
 #include "scheduler.h"
 
+#include "runtime/locks.h"
+
 #include <search.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -106,10 +108,19 @@ static int compare_printed(const void *a, const void *b)
     return strcmp(((const printed_warning *)a)->key.text, ((const printed_warning *)b)->key.text);
 }
 
-/* How often this process has come to a warning, this time included. The lock of stderr guards the tree. */
+static void *tree; /* of the warnings printed; the lock of stderr guards it */
+
+COOP__AT_UNLOAD static void forget_warnings(void)
+{
+    if (ftrylockfile(stderr)) return;
+    tdestroy(tree, free);
+    tree = NULL;
+    funlockfile(stderr);
+}
+
+/* How often this process has come to a warning, this time included. */
 static int count_warning(const char *place, const char *kind, int most)
 {
-    static void *tree;
     printed_warning *wanted = malloc(sizeof *wanted);
     if (!wanted) return 1;
     *wanted = (printed_warning){coop__phrase("%s@%s", kind, place), 0};

@@ -25,7 +25,7 @@ typedef struct {
     coop__site site;
 } code_origin;
 
-/* The calls that led to a crash, innermost first. The crash itself may be in the C library, or in coop. */
+/* The calls that led somewhere, innermost first. A crash, for one, may be in the C library, or in coop. */
 typedef struct {
     void *frames[12];
     int count;
@@ -92,5 +92,8 @@ typedef struct {
     const char *caveat;
 } source_place;
 source_place coop__locate(const coop__kernel *kernel, code_origin origin);
+/* For host code: the calls that led here, and the innermost of them in the user's source. */
+call_chain coop__callers(void);
+source_place coop__locate_caller(const call_chain *callers);
 
 #endif

@@ -80,6 +80,23 @@ static void spoil_in_all(cpu_worker *worker, cpu_cluster *clusters, const shared
             spoil(worker, &cluster->blocks[b], variable, false);
 }
 
+/* At the largest of the user's variables, since that is the one to move. */
+static void warn_of_static_size(cpu_thread *self, size_t bytes)
+{
+    const shared_layout *layout = &self->worker->layout;
+    const coop__shared_site *largest = NULL;
+    for (const shared_variable *v = layout->variables + 1; v < layout->variables + layout->count; v++)
+        if (!v->site->is_scratch && (!largest || v->bytes > largest->bytes)) largest = v->site;
+    if (!largest) return;
+    coop__site site = self->site;
+    self->worker->warning_site = (coop__source){.file = largest->file, .line = largest->line, .call = "COOP_SHARED"};
+    coop__warn(&self->worker->warning_site, "shared-limit",
+               "the kernel has at least %lld bytes of static shared memory, coop's own included, but a GPU takes only "
+               "%lld (48 KiB); use dynamic shared memory for more: the launch's shared_bytes, and COOP_CARVE",
+               (coop_index)bytes, MAX_STATIC_SHARED_BYTES, 0);
+    self->site = site;
+}
+
 __attribute__((noinline)) static uint32_t add_variable(cpu_thread *self, const coop__shared_site *site)
 {
     cpu_worker *worker = self->worker;
@@ -98,7 +115,10 @@ __attribute__((noinline)) static uint32_t add_variable(cpu_thread *self, const c
     uint32_t offset = ((last->offset + last->bytes + SHARED_GAP_BYTES) / SHARED_ALIGNMENT | 1) * SHARED_ALIGNMENT;
     shared_variable *variable = &layout->variables[layout->count++];
     *variable = (shared_variable){site, offset, (uint32_t)site->bytes};
+    size_t static_before = layout->bytes - layout->variables[0].bytes, static_now = static_before + site->bytes;
     layout->bytes += site->bytes;
+    if (static_before <= MAX_STATIC_SHARED_BYTES && static_now > MAX_STATIC_SHARED_BYTES)
+        warn_of_static_size(self, static_now);
     spoil_in_all(worker, worker->clusters, variable);
     spoil_in_all(worker, worker->spare_clusters, variable);
     return offset;

@@ -96,6 +96,17 @@ static void note_callers(call_chain *chain, const void *pc)
 #endif
 }
 
+/* Under --check, clang guards a pointer into a known variable with `ud1`, where __builtin_trap is `ud2`. */
+static bool is_bounds_trap(const unsigned char *pc)
+{
+#ifdef __x86_64__
+    return pc[0] == 0x67 && pc[1] == 0x0f && pc[2] == 0xb9;
+#else
+    (void)pc;
+    return false;
+#endif
+}
+
 /* It leaves by switching fibers, which is why SA_NODEFER keeps the signal unblocked. */
 static void handle(int signal, siginfo_t *info, void *context)
 {
@@ -109,14 +120,19 @@ static void handle(int signal, siginfo_t *info, void *context)
     note_callers(&self->worker->crash, pc);
     if (signal == SIGFPE)
         coop__raise_at(self, pc, "assertion", "an integer division by zero, or one that overflows, trapped");
+    if (signal == SIGILL && self->trace && is_bounds_trap(pc))
+        coop__raise_at(
+            self, pc, "out-of-bounds",
+            "this access is outside the thread's own array, or a constant one; check the index, and the array's size");
     if (signal == SIGILL || signal == SIGTRAP) coop__raise_at(self, pc, "assertion", "the kernel trapped");
     if (is_overflow(self, (uintptr_t)info->si_addr, registers.sp)) coop__raise_overflow(self, pc);
+    const char *advice = self->trace ? ", in code that the checker does not see" : "; coopcc --check tells more";
     if (info->si_code == SI_KERNEL) /* the processor gave no address */
-        coop__raise_at(self, pc, "out-of-bounds",
-                       "the kernel used a wild pointer, or a misaligned one for a vector; coopcc --check tells more");
+        coop__raise_at(self, pc, "out-of-bounds", "the kernel used a wild pointer, or a misaligned one for a vector%s",
+                       advice);
     coop__raise_at(self, pc, signal == SIGBUS && info->si_code == BUS_ADRALN ? "misaligned" : "out-of-bounds",
-                   "the kernel used the address %#llx, which it may not; coopcc --check tells more",
-                   (unsigned long long)(uintptr_t)info->si_addr);
+                   "the kernel used the address %#llx, which it may not%s",
+                   (unsigned long long)(uintptr_t)info->si_addr, advice);
 }
 
 /*

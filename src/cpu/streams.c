@@ -1,5 +1,7 @@
 #include "streams.h"
 
+#include "checker.h"
+
 #include <stdatomic.h>
 #include <stdlib.h>
 
@@ -11,7 +13,7 @@ cpu_stream *coop__cpu_stream(coop_stream stream)
     return stream && coop__handle_was_given(&streams, stream) ? coop__handle_find(&streams, stream) : &default_stream;
 }
 
-coop_status coop__cpu_synchronize(void) { return COOP_OK; }
+coop_status coop__cpu_synchronize(void) { return trace_stream(NULL, WAIT_FOR_DEVICE, NULL); }
 
 coop_status coop__cpu_stream_create(coop_stream *stream)
 {
@@ -26,8 +28,7 @@ bool coop__cpu_stream_is_destroyed(coop_stream stream) { return !coop__cpu_strea
 
 coop_status coop__cpu_stream_synchronize(coop_stream stream)
 {
-    (void)stream;
-    return COOP_OK;
+    return trace_stream(coop__cpu_stream(stream), WAIT_FOR_STREAM, NULL);
 }
 
 coop_status coop__cpu_stream_destroy(coop_stream stream)
@@ -37,6 +38,7 @@ coop_status coop__cpu_stream_destroy(coop_stream stream)
         return coop__fail(COOP_INVALID, "coop_stream_destroy: %p does not come from coop_stream_create",
                           (void *)stream);
     }
+    trace_stream(removed, DESTROY_STREAM, NULL);
     free(removed);
     return COOP_OK;
 }
@@ -49,20 +51,20 @@ coop_status coop__cpu_event_create(void **event)
 
 coop_status coop__cpu_event_record(void *event, coop_stream stream)
 {
-    (void)stream;
     clock_gettime(CLOCK_MONOTONIC, &((cpu_event *)event)->time);
-    return COOP_OK;
+    return trace_stream(coop__cpu_stream(stream), RECORD_EVENT, event);
 }
 
 coop_status coop__cpu_event_seconds(void *start, void *stop, double *seconds)
 {
     const struct timespec *from = &((cpu_event *)start)->time, *to = &((cpu_event *)stop)->time;
     *seconds = (double)(to->tv_sec - from->tv_sec) + (double)(to->tv_nsec - from->tv_nsec) * 1e-9;
-    return COOP_OK;
+    return trace_stream(NULL, WAIT_FOR_EVENT, stop);
 }
 
 coop_status coop__cpu_event_destroy(void *event)
 {
+    trace_stream(NULL, DESTROY_EVENT, event);
     free(event);
     return COOP_OK;
 }

@@ -9,14 +9,14 @@
 
 typedef struct cpu_stream {
     coop__handle handle;
-    unsigned long number;       /* 1 for the program's first, and 0 for the default stream */
-    struct stream_trace *trace; /* the checker's */
+    unsigned long number;     /* 1 for the program's first, and 0 for the default stream */
+    struct work_queue *queue; /* the checker's */
 } cpu_stream;
 
 /* One end of a timer. */
 typedef struct cpu_event {
     struct timespec time;
-    struct event_trace *trace; /* the checker's */
+    struct queue_clock *mark; /* the checker's */
 } cpu_event;
 
 /* Null if the stream was destroyed. A handle that coop did not give, such as CUDA's, stands for the default stream. */

@@ -14,6 +14,10 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#ifdef __GLIBC__
+#include <execinfo.h>
+#endif
+
 typedef struct {
     uintptr_t pc;
     phrase path, address;       /* as addr2line wants them */
@@ -73,9 +77,9 @@ static bool starts_with(const char *text, const char *prefix) { return strncmp(t
 /* Whether a file is coop's or the C library's. */
 static bool is_library_file(const char *path)
 {
-    if (strstr(path, "include/coop/") || starts_with(path, "/usr/include/")) return true;
     size_t src = sizeof __FILE__ - sizeof "cpu/symbols.c"; /* the length of the path of coop's src/ */
-    return strncmp(path, __FILE__, src) == 0 && (starts_with(path + src, "cpu/") || starts_with(path + src, "check/"));
+    return strstr(path, "include/coop/") || starts_with(path, "/usr/include/")
+           || (src && strncmp(path, __FILE__, src) == 0);
 }
 
 /* Debug information has whole paths. The kernel's own file gets the name that the compiler's messages gave it. */
@@ -119,6 +123,8 @@ typedef struct {
     lookup result;
 } known_line;
 
+static void *tree; /* of known lines */
+
 static int compare_known(const void *a, const void *b)
 {
     return strcmp(((const known_line *)a)->key.text, ((const known_line *)b)->key.text);
@@ -127,7 +133,6 @@ static int compare_known(const void *a, const void *b)
 /* Starting a process is slow, so the answers are kept. The caller holds LOCK_SYMBOLS. */
 static known_line find_line(code_object *object)
 {
-    static void *tree;
     known_line line = {.key = coop__phrase("%llu %s %s", object->unloads, object->address.text, object->path.text)};
     known_line *const *found = (known_line *const *)tfind(&line, &tree, compare_known);
     if (found) line = **found;
@@ -135,6 +140,14 @@ static known_line find_line(code_object *object)
     known_line *kept = found || line.result == NO_TOOL ? NULL : malloc(sizeof *kept);
     if (kept && !tsearch(memcpy(kept, &line, sizeof line), &tree, compare_known)) free(kept);
     return line;
+}
+
+COOP__AT_UNLOAD static void forget_lines(void)
+{
+    coop__lock(LOCK_SYMBOLS);
+    tdestroy(tree, free);
+    tree = NULL;
+    coop__unlock(LOCK_SYMBOLS);
 }
 
 static lookup look_up(const coop__kernel *kernel, const void *pc, phrase *place)
@@ -167,4 +180,27 @@ source_place coop__locate(const coop__kernel *kernel, code_origin origin)
         place.caveat = "the line given is the thread's last coop call, or its kernel: the instruction has no line "
                        "information (-g gives it, and stripping removes it)";
     return place;
+}
+
+call_chain coop__callers(void)
+{
+    call_chain callers = {0};
+#ifdef __GLIBC__
+    callers.count = backtrace(callers.frames, sizeof callers.frames / sizeof *callers.frames);
+#endif
+    return callers;
+}
+
+source_place coop__locate_caller(const call_chain *callers)
+{
+    for (int i = 0; i < callers->count; i++) {
+        code_object object = {.pc = (uintptr_t)callers->frames[i] - 1};
+        coop__lock(LOCK_SYMBOLS);
+        known_line line =
+            dl_iterate_phdr(match_object, &object) ? find_line(&object) : (known_line){.result = NO_LINES};
+        coop__unlock(LOCK_SYMBOLS);
+        if (line.result == IN_USER_CODE) return (source_place){line.place, true, NULL};
+    }
+    return (source_place){coop__phrase("%s", program_invocation_short_name), false,
+                          "the line of the host's code is not known: that needs addr2line (binutils), and -g"};
 }

@@ -15,7 +15,13 @@ static void run_thread(void)
     maybe_delay(self);
     config->kernel->thread(config->arguments, config->workspace);
 
-    if (self->copy_count) coop__copy_async_wait();
+    if (self->copy_count) {
+        coop__warn(self->copies[0].site, "unwaited-copy",
+                   "this copy is still in flight when its thread returns, and may land after the block has ended; call "
+                   "coop_copy_wait before returning",
+                   0, 0, 0);
+        coop__copy_async_wait();
+    }
     if (!self->fiber->guarded && coop__fiber_overflowed(self->fiber)) coop__raise_overflow(self, NULL);
     self->warp->returned |= self->lane_bit;
     self->worker->progressed = true;

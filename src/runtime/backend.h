@@ -67,7 +67,7 @@ typedef struct {
     coop_status (*resident_blocks)(const coop__resolved_launch *launch, coop_index *blocks);
     coop_status (*launch)(const coop__resolved_launch *launch);
 
-    /* Null where `launch` returns only once the kernel has ended, with its status. Otherwise see scratch.h. */
+    /* See scratch.h. */
     const struct coop__scratch_source *scratch;
 } coop__backend;
 

@@ -24,30 +24,6 @@ struct coop__loan {
 
 static coop__loan *idle; /* last returned first */
 
-/* Where every launch waits for its kernel, all streams are as one. */
-
-#define NO_CONTEXT UINT64_MAX
-
-static coop_status identify_in_order(coop_stream stream, coop__stream_identity *identity)
-{
-    (void)stream;
-    *identity = (coop__stream_identity){.context = NO_CONTEXT};
-    return COOP_OK;
-}
-
-static coop_status clear_in_order(void *device, size_t bytes, coop_stream stream, bool capturing)
-{
-    (void)stream;
-    (void)capturing;
-    return coop__active_backend()->fill(device, 0, bytes);
-}
-
-static coop__scratch_source source_of(const coop__backend *backend)
-{
-    if (backend->scratch) return *backend->scratch;
-    return (coop__scratch_source){identify_in_order, backend->allocate, backend->release, clear_in_order, NULL};
-}
-
 static coop__loan *unlink_at(coop__loan **link)
 {
     coop__loan *scratch = *link;
@@ -135,9 +111,9 @@ coop_status coop__scratch_borrow(coop__loan **scratch, const void *purpose, size
 {
     const coop__backend *backend = coop__active_backend();
     if (!backend) return COOP_NO_DEVICE;
-    coop__scratch_source source = source_of(backend);
+    const coop__scratch_source *source = backend->scratch;
     coop__stream_identity identity;
-    coop_status status = source.identify(stream, &identity);
+    coop_status status = source->identify(stream, &identity);
     if (status) return status;
 
     coop__loan *found = take_idle(purpose, bytes, identity);
@@ -145,13 +121,13 @@ coop_status coop__scratch_borrow(coop__loan **scratch, const void *purpose, size
         found = malloc(sizeof *found);
         if (!found) return coop__fail(COOP_NO_MEMORY, "there is no host memory left to keep track of scratch");
         *found = (coop__loan){.purpose = purpose, .stream = identity};
-        status = create(&source, found, bytes);
+        status = create(source, found, bytes);
         if (status) {
             free(found);
             return status;
         }
     }
-    status = lend(&source, found, stream);
+    status = lend(source, found, stream);
     *scratch = status ? NULL : found;
     return status;
 }
@@ -159,7 +135,7 @@ coop_status coop__scratch_borrow(coop__loan **scratch, const void *purpose, size
 /* A GPU's buffers stay: freeing one would wait for the GPU, at the exit too. This precedes COOP__AT_UNLOAD. */
 __attribute__((destructor(102))) static void free_idle(void)
 {
-    for (coop__loan *scratch; (scratch = take_surplus(NO_CONTEXT, 0)); free(scratch)) {
+    for (coop__loan *scratch; (scratch = take_surplus(CPU_CONTEXT, 0)); free(scratch)) {
         coop__cpu_backend.release(scratch->memory);
     }
 }

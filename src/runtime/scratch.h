@@ -19,7 +19,10 @@ typedef struct {
     bool capturing; /* the id then means nothing */
 } coop__stream_identity;
 
-/* What a back end whose launches do not wait adds. None of these may disturb a capture, in any thread. */
+/* The CPU has one context. */
+#define CPU_CONTEXT UINT64_MAX
+
+/* What a back end gives for it. None of these may disturb a capture, in any thread. */
 typedef struct coop__scratch_source {
     coop_status (*identify)(coop_stream stream, coop__stream_identity *identity);
     coop_status (*allocate)(void **device, size_t bytes);

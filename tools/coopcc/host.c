@@ -1,28 +1,10 @@
 #include "host.h"
 #include "dependencies.h"
-#include "inspect.h"
+#include "instrument.h"
 #include "process.h"
 #include "tools.h"
 
 #include <string.h>
-
-/*
- * The checker borrows ThreadSanitizer's instrumentation, and supplies the hooks itself. The other flags keep every
- * access traced, and keep code from different lines apart so that a report names the right one.
- */
-static void add_checker_flags(list *command, bool is_clang)
-{
-    ADD(command, "-g", "-fsanitize=thread", "-fno-builtin", "-fno-optimize-sibling-calls", "-fno-lto");
-    if (is_clang) {
-        ADD(command, "-gdwarf-4", "-fno-sanitize-thread-func-entry-exit", "-fno-vectorize", "-fno-slp-vectorize");
-        ADD(command, "-mllvm", "-tsan-instrument-read-before-write", "-mllvm", "-enable-tail-merge=0");
-        ADD(command, "-mllvm", "-simplifycfg-sink-common=0", "-mllvm", "-simplifycfg-hoist-common=0");
-        ADD(command, "-mllvm", "-tsan-distinguish-volatile");
-    } else {
-        ADD(command, "-fno-tree-vectorize", "-fno-ipa-icf", "-fno-tree-tail-merge", "-fno-crossjumping");
-        ADD(command, "-Wno-tsan", "--param=tsan-instrument-func-entry-exit=0", "--param=tsan-distinguish-volatile=1");
-    }
-}
 
 static list begin_command(const options *o)
 {
@@ -44,11 +26,11 @@ static void allow_unset_arguments(const options *o, list *command)
 }
 
 /* The GPU code goes before the user's own -include files, which may include coop.h. */
-static list source_command(const options *o, const source_file *source, const char *gpu_header)
+static list compiler_and_flags(const options *o, const source_file *source, const char *gpu_header)
 {
     list command = begin_command(o);
     if (gpu_header) ADD(&command, "-include", gpu_header);
-    if (source->is_c) {
+    if (can_be_instrumented(source)) {
         ADD(&command, "-fstack-clash-protection"); /* so that a large array cannot jump over a fiber's guard page */
         allow_unset_arguments(o, &command);
     }
@@ -56,10 +38,14 @@ static list source_command(const options *o, const source_file *source, const ch
     add_list(&command, o->compile_only);
     add_list(&command, preprocessor_flags_for(o, source));
     add_coop_headers(o, &command);
-    if (o->check && source->is_c) add_checker_flags(&command, host_compiler_is_clang(o));
-    if (source->language) ADD(&command, "-x", source->language);
-    ADD(&command, source->path);
+    if (o->check && can_be_instrumented(source)) add_checker_flags(o, &command);
     return command;
+}
+
+static void add_source(const source_file *source, list *command)
+{
+    if (source->language) ADD(command, "-x", source->language);
+    ADD(command, source->path);
 }
 
 list plain_host_command(const options *o)
@@ -72,7 +58,8 @@ list plain_host_command(const options *o)
 
 list inspection_command(const options *o, const source_file *source)
 {
-    list command = source_command(o, source, NULL);
+    list command = compiler_and_flags(o, source, NULL);
+    add_source(source, &command);
     ADD(&command, "-w");
     return command;
 }
@@ -80,18 +67,24 @@ list inspection_command(const options *o, const source_file *source)
 void compile_for_host(const options *o, const source_file *source, const char *gpu_header, const char *output,
                       list *dependency_files)
 {
-    list command = source_command(o, source, gpu_header);
-    request_dependencies(o, &command, dependency_files);
+    list command = compiler_and_flags(o, source, gpu_header), input = {0};
+    request_dependencies(o, &input, dependency_files);
+    add_source(source, &input);
+    if (o->check && can_be_instrumented(source)) {
+        compile_instrumented(o, command, input, output);
+        return;
+    }
+    add_list(&command, input);
     ADD(&command, o->last_stage == ASSEMBLY ? "-S" : "-c", "-o", output);
-    run_on_source(o, source, command);
+    run_or_exit(command);
 }
 
-static const char *checker_library(void)
+static bool has_cxx_source(const options *o)
 {
-    if (!exists(beside(installed("lib/libcoop.a"), "libcoop_check.a")))
-        fail(
-            "this coop was built without the checker; --check needs one that was built with gcc 11 or clang 14, or later");
-    return installed("lib/libcoop_check.a");
+    for (size_t i = 0; i < o->source_count; i++)
+        if (!o->sources[i].is_c && can_be_instrumented(&o->sources[i]) && !equal(suffix_of(o->sources[i].name), ".i"))
+            return true;
+    return false;
 }
 
 /* The static library, so that the program runs on machines without coop. */
@@ -102,9 +95,10 @@ void link_program(const options *o)
     add_list(&command, o->linker);
     if (o->output) ADD(&command, "-o", o->output);
     if (!o->partial_link) {
-        const char *checker = o->check ? checker_library() : NULL;
+        const char *checker = o->check ? installed("lib/libcoop_check.a") : NULL;
+        if (checker) ADD(&command, "-Wl,--undefined=__tsan_init"); /* it starts even if no file was checked */
         ADD(&command, "-Wl,--start-group", checker, installed("lib/libcoop.a"), "-Wl,--end-group");
-        ADD(&command, "-pthread", "-ldl", "-lm");
+        ADD(&command, has_cxx_source(o) ? "-lstdc++" : NULL, "-pthread", "-ldl", "-lm");
     }
     run_or_exit(command);
 }

@@ -9,8 +9,7 @@
 
 typedef struct {
     list command;
-    const char *log;   /* receives both its outputs; null leaves them coopcc's */
-    bool keeps_output; /* the log receives only the standard error */
+    const char *log; /* receives both its outputs; null leaves them coopcc's */
     bool succeeded;
 } job;
 

@@ -2,7 +2,9 @@
 #ifndef COOP__LIBC_ASSERT_H
 #define COOP__LIBC_ASSERT_H
 
-#include "../target/ptx/print.h"
+/* The driver's. It prints the place, the thread and the text, and fails the launch. */
+extern void coop__assert_failed(const char *text, const char *file, unsigned line, const char *function,
+                                __SIZE_TYPE__ character_bytes) __asm__("__assertfail");
 
 #define static_assert _Static_assert
 

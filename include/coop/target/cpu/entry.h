@@ -19,7 +19,7 @@
 #define COOP__AXES_OF(dim, shape) {dim(shape, 0), dim(shape, 1), dim(shape, 2)}
 
 #define COOP__DEFINE_ENTRY(name, shape, cooperative, ...)                                                         \
-    static void coop__thread__##name(const void *const *coop__arguments, void *coop__workspace)                   \
+    COOP__THREAD void coop__thread__##name(const void *const *coop__arguments, void *coop__workspace)             \
     {                                                                                                             \
         COOP__UNUSED const void *const *coop__end = coop__arguments + COOP__COUNT_REST(__VA_ARGS__);              \
         COOP__RUN_BODY(name, shape, cooperative, coop__workspace, COOP__EACH(COOP__ARGUMENT_VALUE, __VA_ARGS__)); \
@@ -49,6 +49,13 @@
     }                                                                                                             \
     COOP__EXTERN_C COOP__LAUNCHER_HEAD(coop__own_launch__##name, __VA_ARGS__)                                     \
         __attribute__((alias("coop__launch__" #name)));
+
+/* coopcc asks for this where the checker would otherwise miss a struct that is passed by value. */
+#ifdef COOP__FLATTEN
+#define COOP__THREAD static __attribute__((flatten))
+#else
+#define COOP__THREAD static
+#endif
 
 /* Optimized, the body joins its thread's function, so that the shape folds as it does on a GPU. */
 #ifdef __OPTIMIZE__

@@ -3,6 +3,7 @@
 #define COOP__TARGET_CPU_LIBC_H
 
 #include "../../detail/base/compiler.h"
+#include "checked.h"
 
 #include <assert.h>
 #include <stdio.h>
@@ -23,24 +24,26 @@ COOP__EXPORT __attribute__((noreturn)) void coop__assert_fail(const char *condit
 #endif
 #define __assert_fail coop__assert_fail
 
-/* The checker cannot see into the C library, so these go through it. */
 #ifdef COOP__CHECKED
-void *coop__checked_memcpy(void *to, const void *from, size_t bytes);
-void *coop__checked_memmove(void *to, const void *from, size_t bytes);
-void *coop__checked_memset(void *to, int byte, size_t bytes);
-int coop__checked_memcmp(const void *left, const void *right, size_t bytes);
+/* More stand-ins, as in checked.h. A program may use these names for itself where the C library leaves them free. */
+#if defined(__USE_XOPEN2K8)
+__asm__(COOP__STAND_IN(strnlen) COOP__STAND_IN(stpcpy));
+#endif
+#if defined(__USE_MISC)
+__asm__(COOP__STAND_IN(bzero) COOP__STAND_IN(lgamma_r) COOP__STAND_IN(lgammaf_r) COOP__STAND_IN(lgammal_r));
+#endif
+#if defined(__USE_GNU)
+__asm__(COOP__STAND_IN(mempcpy) COOP__MATH_STAND_INS(sincos));
+#endif
+
+/* Only the compiler knows the size of an array of the thread's own. */
+#ifndef __cplusplus
 #undef memcpy
 #undef memmove
 #undef memset
-#undef memcmp
-#define memcpy coop__checked_memcpy
-#define memmove coop__checked_memmove
-#define memset coop__checked_memset
-#define memcmp coop__checked_memcmp
-#ifndef __clang__ /* gcc traces this only where it makes one load and one store of it */
-#define COOP__IS_SCALAR_SIZE(bytes) (__builtin_constant_p(bytes) && (bytes) <= 8 && ((bytes) & ((bytes) - 1)) == 0)
-#define __builtin_memcpy(to, from, bytes) \
-    (COOP__IS_SCALAR_SIZE(bytes) ? __builtin_memcpy(to, from, bytes) : coop__checked_memcpy(to, from, bytes))
+#define memcpy(to, ...) coop__checked_move_into(__builtin_object_size(to, 0), to, __VA_ARGS__)
+#define memmove(to, ...) coop__checked_move_into(__builtin_object_size(to, 0), to, __VA_ARGS__)
+#define memset(to, ...) coop__checked_set_into(__builtin_object_size(to, 0), to, __VA_ARGS__)
 #endif
 #endif
 

@@ -7,6 +7,7 @@
 #define COOP__TARGET_CPU_PRIMITIVES_H
 
 #include "../../types.h"
+#include "checked.h"
 
 COOP__BEGIN_C
 

@@ -1,2 +1,0 @@
-/* The first release documented this folder for -isystem. */
-#include "../../libc/stdint.h"

@@ -1,0 +1,38 @@
+/* The checker's part in the host's calls, and in host code. The members of cpu_checker describe these functions. */
+#ifndef COOP__CHECK_HOST_H
+#define COOP__CHECK_HOST_H
+
+#include "cpu/checker.h"
+
+/* host_calls.c */
+bool coop__track_allocation(device_allocation *allocation);
+void coop__untrack_allocation(device_allocation *allocation);
+coop_status coop__track_transfer(const cpu_transfer *transfer);
+void coop__track_launch(cpu_launch *launch);
+coop_status coop__track_stream(cpu_stream *stream, stream_action action, cpu_event *event);
+
+/*
+ * host_access.c: instrumented host code must not touch device memory. A bit for each page tells where that lies, in
+ * tables that are made as they are needed. An allocation's margins keep other memory out of its pages.
+ */
+enum { HOST_PAGE_BITS = 12, PAGE_TABLE_BITS = 20, PAGE_TABLES = 1 << (48 - HOST_PAGE_BITS - PAGE_TABLE_BITS) };
+extern _Atomic uint8_t *_Atomic coop__device_pages[PAGE_TABLES];
+
+static inline bool may_be_device_memory(const void *address)
+{
+    uintptr_t page = (uintptr_t)address >> HOST_PAGE_BITS;
+    _Atomic uint8_t *table = coop__device_pages[(page >> PAGE_TABLE_BITS) % PAGE_TABLES];
+    page %= 1 << PAGE_TABLE_BITS;
+    return table && table[page / 8] >> page % 8 & 1;
+}
+
+/* False when out of memory. The caller holds LOCK_CHECKER. */
+bool coop__mark_device_pages(const device_allocation *allocation, bool is_device);
+void coop__trace_host_access(const void *address, size_t bytes, bool writes, const void *pc);
+/* An access has no status to return, so the next call that launches, copies or waits gives its fault. */
+void coop__take_host_fault(reporter *reports);
+
+/* For a call of the host's. A bad setting is left for a launch to refuse. */
+reporter coop__host_reporter(const char *call);
+
+#endif

@@ -1,0 +1,158 @@
+/* What the host's calls do to the order among streams, and to what counts as written. */
+#include "host.h"
+#include "pending.h"
+#include "trace.h"
+
+#include "runtime/locks.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+bool coop__track_allocation(device_allocation *allocation)
+{
+    memset(allocation->start, GARBAGE_BYTE, allocation->bytes);
+    allocation->trace = calloc(1, sizeof *allocation->trace);
+    if (!allocation->trace) return false;
+    allocation->trace->written = coop__new_written_map(allocation->start, allocation->bytes);
+    coop__lock(LOCK_CHECKER);
+    bool marked = coop__mark_device_pages(allocation, true);
+    coop__unlock(LOCK_CHECKER);
+    return marked && allocation->trace->written;
+}
+
+void coop__untrack_allocation(device_allocation *allocation)
+{
+    if (!allocation->trace) return;
+    coop__lock(LOCK_CHECKER);
+    coop__mark_device_pages(allocation, false);
+    coop__free_pending(allocation->trace);
+    coop__unlock(LOCK_CHECKER);
+    free(allocation->trace->written);
+    free(allocation->trace);
+}
+
+/* Null for the default stream. Another stream gets its queue on first use. The caller holds the lock. */
+static work_queue *queue_of(cpu_stream *stream)
+{
+    if (!stream || !stream->number) return NULL;
+    if (!stream->queue) stream->queue = coop__new_queue();
+    return stream->queue;
+}
+
+/* Takes the lock. True where other work might race with this, and its accesses are therefore wanted. */
+static bool begin_work(queued_work *work, cpu_stream *stream, const report_filter *filter)
+{
+    bool may_race = stream && stream->number && !coop__ignores(filter, "data-race", NULL);
+    work->stream = stream ? stream->number : 0;
+    work->callers = may_race ? coop__callers() : (call_chain){0};
+    work->releases = false;
+    work->race_count = 0;
+    coop__lock(LOCK_CHECKER);
+    work->queue = queue_of(stream);
+    work->id = coop__enqueue(work->queue);
+    return may_race && work->queue;
+}
+
+static void end_work(queued_work *work, reporter *reports)
+{
+    coop__unlock(LOCK_CHECKER);
+    if (work->race_count) {
+        flockfile(stderr);
+        coop__report_stream_races(work, reports);
+        funlockfile(stderr);
+    }
+    coop__take_host_fault(reports);
+}
+
+static phrase name_of(const device_allocation *allocation)
+{
+    return coop__phrase("device allocation %lu (%zu bytes)", allocation->number, allocation->bytes);
+}
+
+static void add_range(queued_work *work, device_range range, size_t bytes, bool writes)
+{
+    phrase name = name_of(range.allocation);
+    coop__add_pending_range(work, (named_allocation){range.allocation->trace, name.text},
+                            (byte_range){range.offset, bytes}, writes);
+}
+
+static void check_download(const cpu_transfer *transfer, reporter *reports)
+{
+    const device_allocation *source = transfer->from.allocation;
+    byte_range hole = coop__find_hole(source->trace->written, (byte_range){transfer->from.offset, transfer->bytes});
+    if (!hole.bytes || coop__ignores(&reports->filter, "uninitialized", NULL)) return;
+    call_chain callers = coop__callers();
+    flockfile(stderr);
+    source_place place = coop__locate_caller(&callers);
+    if (coop__report_warning(reports, place.name.text, "uninitialized",
+                             "this download takes %zu byte%s that nothing has written, from byte %zu of %s", hole.bytes,
+                             hole.bytes == 1 ? "" : "s", hole.offset, name_of(source).text)) {
+        coop__note("fix: check that the kernel writes all of its output; else download less, or coop_memset it first");
+        if (place.caveat) coop__note("%s", place.caveat);
+    }
+    funlockfile(stderr);
+}
+
+coop_status coop__track_transfer(const cpu_transfer *transfer)
+{
+    device_range to = transfer->to, from = transfer->from;
+    reporter reports = coop__host_reporter(transfer->call);
+    if (to.allocation && from.allocation)
+        coop__copy_written(to.allocation->trace->written, to.offset, from.allocation->trace->written,
+                           (byte_range){from.offset, transfer->bytes});
+    else if (to.allocation)
+        coop__mark_written(to.allocation->trace->written, to.offset, transfer->bytes);
+    else
+        check_download(transfer, &reports);
+    if (to.allocation && to.allocation->is_scratch) return COOP_OK;
+
+    queued_work work;
+    work.kernel = NULL;
+    work.call = transfer->call;
+    if (begin_work(&work, transfer->stream, &reports.filter)) {
+        if (from.allocation) add_range(&work, from, transfer->bytes, false);
+        if (to.allocation) add_range(&work, to, transfer->bytes, true);
+    }
+    end_work(&work, &reports);
+    return reports.status;
+}
+
+static void warn_of_unchecked_kernel(cpu_launch *launch)
+{
+    const coop__kernel *kernel = launch->config->kernel;
+    if (coop__report_warning(&launch->reports, coop__phrase("%s:%d", kernel->file, kernel->line).text, "unchecked",
+                             "kernel %s was compiled without --check, so its accesses to memory are not checked",
+                             kernel->name))
+        coop__note("fix: compile %s again, with coopcc --check", kernel->file);
+}
+
+void coop__track_launch(cpu_launch *launch)
+{
+    if (!launch->config->kernel->checked) warn_of_unchecked_kernel(launch);
+    queued_work work;
+    work.kernel = launch->config->kernel;
+    work.call = NULL;
+    if (begin_work(&work, coop__cpu_stream(launch->config->stream), &launch->reports.filter) && launch->trace)
+        coop__add_launch_pending(&work, launch->trace);
+    end_work(&work, &launch->reports);
+}
+
+coop_status coop__track_stream(cpu_stream *stream, stream_action action, cpu_event *event)
+{
+    coop__lock(LOCK_CHECKER);
+    switch (action) {
+    case WAIT_FOR_STREAM: coop__wait_for_queue(queue_of(stream)); break;
+    case WAIT_TO_FREE:
+    case WAIT_FOR_DEVICE: coop__wait_for_all_queues(); break;
+    case DESTROY_STREAM: coop__free_queue(stream->queue); break;
+    case RECORD_EVENT: coop__mark_queue(queue_of(stream), &event->mark); break;
+    case WAIT_FOR_EVENT: coop__wait_for_mark(event->mark); break;
+    case DESTROY_EVENT: coop__free_mark(event->mark); break;
+    }
+    coop__unlock(LOCK_CHECKER);
+    reporter reports = {0};
+    if (action == WAIT_FOR_STREAM || action == WAIT_FOR_DEVICE || action == WAIT_FOR_EVENT)
+        coop__take_host_fault(&reports);
+    return reports.status;
+}

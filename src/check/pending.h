@@ -1,0 +1,77 @@
+/*
+ * Races between streams. Each allocation remembers the accesses of work that later work might not follow, and each
+ * launch or copy is compared with those when it has run. The caller holds LOCK_CHECKER for all but the report.
+ */
+#ifndef COOP__CHECK_PENDING_H
+#define COOP__CHECK_PENDING_H
+
+#include "queues.h"
+#include "written.h"
+
+#include "cpu/report.h"
+
+struct traced_launch;
+
+enum { PENDING_PAGE_BYTES = 256, MOST_STREAM_RACES = 16 };
+
+typedef struct {
+    uint64_t words[PENDING_PAGE_BYTES / 64];
+} page_mask; /* a bit for each byte */
+
+/* What the checker keeps for an allocation. */
+typedef struct traced_allocation {
+    written_map *written;
+    struct pending_access **pages; /* a list for each page; null until some stream's work touches one */
+} traced_allocation;
+
+/* One launch or copy. */
+typedef struct {
+    work_queue *queue;
+    work_id id;
+    unsigned long stream; /* its number, for reports */
+    const coop__kernel *kernel;
+    const char *call; /* where there is no kernel */
+    call_chain callers;
+    bool releases;
+
+    int race_count;
+    struct stream_race {
+        struct access_source *later, *earlier;
+        bool later_writes, earlier_writes;
+        phrase where;
+    } races[MOST_STREAM_RACES];
+} queued_work;
+
+/* An instruction of a launch, or a copy. It is counted, and keeps what a report needs after the launch has ended. */
+typedef struct access_source access_source;
+access_source *coop__new_source(const queued_work *work, code_origin origin); /* null when out of memory */
+void coop__drop_source(access_source *source);
+
+/* The like accesses of one source to one page. */
+typedef struct {
+    access_source *source;
+    bool writes, atomic;
+    page_mask bytes;
+} page_access;
+
+/* An allocation, as reports name it. */
+typedef struct {
+    traced_allocation *trace;
+    const char *name;
+} named_allocation;
+
+/* Notes in `work` what the access races with, and then remembers it. */
+void coop__add_pending(queued_work *work, named_allocation memory, size_t page, const page_access *access);
+void coop__add_pending_range(queued_work *work, named_allocation memory, byte_range range, bool writes);
+/* For an atomic read in work that acquires: the work then follows what released to those bytes. */
+void coop__acquire_pending(const queued_work *work, const traced_allocation *memory, size_t page,
+                           const page_mask *bytes);
+void coop__free_pending(traced_allocation *memory);
+
+/* Prints the work's races, and forgets them. */
+void coop__report_stream_races(queued_work *work, reporter *reports);
+
+/* footprint.c: all of a launch's accesses to device memory, from its shadow. */
+void coop__add_launch_pending(queued_work *work, struct traced_launch *trace);
+
+#endif

@@ -1,0 +1,149 @@
+/*
+ * Work on the default stream follows all earlier work, and all later work follows it. So it settles everything, as a
+ * wait for the device does, and one time stands for both. Vector clocks hold the rest.
+ */
+#include "queues.h"
+
+#include "runtime/locks.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* For each slot, the time of its latest work that is known to come first. */
+struct queue_clock {
+    uint64_t *times;
+    uint32_t count;
+};
+
+struct work_queue {
+    uint32_t slot;
+    queue_clock clock; /* of its latest work, beyond what is settled */
+};
+
+#define SLOT_IN_USE UINT64_MAX
+
+static uint64_t now, settled_until;
+static queue_clock waited;   /* by the host */
+static queue_clock last_use; /* for the slot of a destroyed queue, the time of its last work */
+
+static uint64_t time_in(const queue_clock *clock, uint32_t slot)
+{
+    return slot < clock->count ? clock->times[slot] : 0;
+}
+
+/* Without the memory to keep an order, everything counts as ordered. That may hide a race, but invents none. */
+static bool set_time(queue_clock *clock, uint32_t slot, uint64_t time)
+{
+    if (slot >= clock->count) {
+        uint32_t count = 2 * slot + 2;
+        uint64_t *times = realloc(clock->times, count * sizeof *times);
+        if (!times) {
+            settled_until = now;
+            return false;
+        }
+        memset(times + clock->count, 0, (count - clock->count) * sizeof *times);
+        *clock = (queue_clock){times, count};
+    }
+    clock->times[slot] = time;
+    return true;
+}
+
+static void learn(queue_clock *clock, work_id work)
+{
+    if (work.time > time_in(clock, work.slot)) set_time(clock, work.slot, work.time);
+}
+
+static void learn_all(queue_clock *clock, const queue_clock *other)
+{
+    for (uint32_t slot = 0; slot < other->count; slot++) learn(clock, (work_id){slot, other->times[slot]});
+}
+
+bool coop__is_settled(work_id work) { return work.time <= settled_until || work.time <= time_in(&waited, work.slot); }
+
+work_queue *coop__new_queue(void)
+{
+    uint32_t slot = 0;
+    while (!coop__is_settled((work_id){slot, time_in(&last_use, slot)})) slot++;
+    work_queue *queue = calloc(1, sizeof *queue);
+    if (queue && set_time(&last_use, slot, SLOT_IN_USE)) {
+        queue->slot = slot;
+        return queue;
+    }
+    free(queue);
+    return NULL;
+}
+
+void coop__free_queue(work_queue *queue)
+{
+    if (!queue) return;
+    set_time(&last_use, queue->slot, time_in(&queue->clock, queue->slot));
+    free(queue->clock.times);
+    free(queue);
+}
+
+work_id coop__enqueue(work_queue *queue)
+{
+    work_id work = {queue ? queue->slot : 0, ++now};
+    if (queue)
+        learn(&queue->clock, work);
+    else
+        settled_until = now;
+    return work;
+}
+
+bool coop__queue_follows(const work_queue *queue, work_id earlier)
+{
+    return coop__is_settled(earlier) || (queue && earlier.time <= time_in(&queue->clock, earlier.slot));
+}
+
+void coop__make_queue_follow(work_queue *queue, work_id earlier)
+{
+    if (queue) learn(&queue->clock, earlier);
+}
+
+void coop__wait_for_all_queues(void) { settled_until = now; }
+
+void coop__wait_for_queue(work_queue *queue)
+{
+    if (queue)
+        learn_all(&waited, &queue->clock);
+    else
+        coop__wait_for_all_queues();
+}
+
+void coop__mark_queue(work_queue *queue, queue_clock **mark)
+{
+    coop__free_mark(*mark);
+    *mark = queue ? calloc(1, sizeof **mark) : NULL;
+    if (*mark)
+        learn_all(*mark, &queue->clock);
+    else
+        coop__wait_for_all_queues();
+}
+
+void coop__wait_for_mark(const queue_clock *mark)
+{
+    if (mark) learn_all(&waited, mark);
+}
+
+void coop__free_mark(queue_clock *mark)
+{
+    if (mark) free(mark->times);
+    free(mark);
+}
+
+/* A queue that is still in use needs its slot kept. */
+COOP__AT_UNLOAD static void forget_clocks(void)
+{
+    coop__lock(LOCK_CHECKER);
+    coop__wait_for_all_queues();
+    bool in_use = false;
+    for (uint32_t slot = 0; slot < last_use.count; slot++) in_use |= last_use.times[slot] == SLOT_IN_USE;
+    free(waited.times);
+    waited = (queue_clock){0};
+    if (!in_use) {
+        free(last_use.times);
+        last_use = (queue_clock){0};
+    }
+    coop__unlock(LOCK_CHECKER);
+}

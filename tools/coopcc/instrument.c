@@ -1,0 +1,120 @@
+/* The checker borrows the instrumentation of the compilers' sanitizers, and supplies the hooks itself. */
+#include "instrument.h"
+#include "process.h"
+#include "tools.h"
+
+#include <string.h>
+
+bool can_be_instrumented(const source_file *source)
+{
+    static const char *const assembly[] = {".s", ".S", ".sx", "assembler*", NULL};
+    return !is_one_of(source->language ? source->language : suffix_of(source->name), assembly);
+}
+
+static void add_clang_flags(const options *o, list *command)
+{
+    ADD(command, "-gdwarf-4", "-fno-sanitize-thread-func-entry-exit", "-mllvm", "-tsan-distinguish-volatile");
+    /* Every access stays traced, and code from different lines stays apart, so that a report names the right one. */
+    ADD(command, "-mllvm", "-tsan-instrument-read-before-write", "-fno-vectorize", "-fno-slp-vectorize");
+    ADD(command, "-mllvm", "-enable-tail-merge=0");
+    ADD(command, "-mllvm", "-simplifycfg-sink-common=0", "-mllvm", "-simplifycfg-hoist-common=0");
+    /* An index is checked against its array's type, and an inlined pointer against its variable, by a trap. */
+    ADD(command, "-fsanitize=array-bounds", "-fsanitize-recover=array-bounds");
+    if (host_number(o, "__clang_major__") >= 18)
+        ADD(command, "-fsanitize=local-bounds", "-mllvm", "-bounds-checking-unique-traps");
+}
+
+static void add_gcc_flags(list *command)
+{
+    ADD(command, "-Wno-tsan", "--param=tsan-instrument-func-entry-exit=0", "--param=tsan-distinguish-volatile=1");
+    /* As for clang. */
+    ADD(command, "-fno-tree-vectorize", "-fno-ipa-icf", "-fno-tree-tail-merge", "-fno-crossjumping");
+    /* A struct is copied whole, since a piece of it alone may be unwritten. */
+    ADD(command, "-fno-tree-sra", "-fno-ipa-sra");
+    ADD(command, "-fsanitize=bounds,object-size", "-fsanitize-recover=bounds,object-size");
+    ADD(command, "-fno-aggressive-loop-optimizations");
+}
+
+/* Their counters are the host's variables, which all of a kernel's threads would write. */
+static void refuse_profiling(const options *o)
+{
+    static const char *const flags[] = {"--coverage", "-coverage", "-fprofile-arcs", "-fprofile-generate*", NULL};
+    for (size_t i = 0; i < o->cc_arguments.count; i++) {
+        if (is_one_of(o->cc_arguments.items[i], flags))
+            fail("--check cannot go with %s; measure in a build of its own, with --gpu-compiler=none",
+                 o->cc_arguments.items[i]);
+    }
+}
+
+void add_checker_flags(const options *o, list *command)
+{
+    refuse_profiling(o);
+    ADD(command, "-g", "-fsanitize=thread", "-fno-optimize-sibling-calls", "-fno-lto");
+    /* Calls of the C library stay calls, which this header sends to the checker, in a file without coop.h too. */
+    ADD(command, "-fno-builtin", "-U_FORTIFY_SOURCE", "-include", installed("include/coop/target/cpu/checked.h"));
+    /* The checker finds the end of each frame's variables by these two. */
+    ADD(command, "-fstack-protector-all", "-fno-omit-frame-pointer");
+    if (host_compiler_is_clang(o)) {
+        add_clang_flags(o, command);
+    } else {
+        add_gcc_flags(command);
+    }
+}
+
+static list joined(list first, list second)
+{
+    list both = {0};
+    add_list(&both, first);
+    add_list(&both, second);
+    return both;
+}
+
+static const char *stage_flag(const options *o) { return o->last_stage == ASSEMBLY ? "-S" : "-c"; }
+
+static void compile_with_clang(const options *o, list flags, list input, const char *output)
+{
+    const char *plain = temporary("plain.ll"), *prepared = temporary("prepared.ll");
+    list front = joined(flags, input);
+    ADD(&front, "-S", "-emit-llvm", "-Xclang", "-disable-llvm-passes", "-fno-discard-value-names", "-o", plain);
+    run_or_exit(front);
+    prepare_clang_ir(plain, prepared);
+    ADD(&flags, "-Qunused-arguments", "-x", "ir", prepared, stage_flag(o), "-o", output);
+    run_or_exit(flags);
+}
+
+static list run_gcc(list command)
+{
+    const char *dump = temporary("optimized.txt");
+    ADD(&command, format("-fdump-tree-optimized-lineno-asmname=%s", dump));
+    run_or_exit(command);
+    return exists(dump) ? find_untraced_calls(dump) : (list){0};
+}
+
+/*
+ * gcc does not trace a struct that a call takes straight from memory, or returns into it. Inlining turns that into an
+ * assignment, which it does trace. That makes debugging harder, so only a file with such a call is compiled again.
+ */
+static void compile_with_gcc(const options *o, list flags, list input, const char *output)
+{
+    ADD(&flags, stage_flag(o), "-o", output);
+    if (!run_gcc(joined(flags, input)).count) return;
+
+    if (o->chose_optimization && host_macro(o, "__NO_INLINE__")) ADD(&flags, "-O1", "-finline");
+    ADD(&flags, "-w", "-DCOOP__FLATTEN", "-Dnoinline=__unused__", "-D__noinline__=__unused__");
+    list calls = run_gcc(joined(flags, input));
+    for (size_t i = 0; i < calls.count; i++) {
+        fprintf(stderr,
+                "%s: warning: [unchecked] gcc cannot trace the struct that this call takes from memory or returns into "
+                "it; copy it through a variable, or check with clang\n",
+                calls.items[i]);
+    }
+}
+
+void compile_instrumented(const options *o, list flags, list input, const char *output)
+{
+    if (host_compiler_is_clang(o)) {
+        compile_with_clang(o, flags, input, output);
+    } else {
+        compile_with_gcc(o, flags, input, output);
+    }
+}
