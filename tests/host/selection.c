@@ -1,6 +1,6 @@
 /* The choice of back end. It is made once, so each case runs in a process of its own. */
-#include "faults/cases.h"
 #include "fixtures.h"
+#include "support/cases.h"
 
 #include <sys/wait.h>
 #include <unistd.h>

@@ -1,5 +1,5 @@
 # aarch64.sh COOPCC RUNTIME_FILE... -- CHECKER_FILE...: cross-compiles the CPU back end, and runs its tests under qemu.
-. "$(dirname "$0")/../support/harness.sh"
+. "$(dirname "$0")/../coopcc/harness.sh"
 cc=aarch64-linux-gnu-gcc
 command -v $cc >/dev/null && command -v qemu-aarch64 >/dev/null || skip "it needs $cc and qemu-aarch64"
 root=$here/../..
@@ -37,5 +37,5 @@ passes() {
 
 passes process/fibers.c
 passes process/float_modes.c -O0
-passes faults/crashes.c
-passes check/races.c --check -O0
+passes checker/crashes.c
+passes checker/races.c --check -O0

@@ -1,7 +1,7 @@
 /* A launch leaves the host's floating-point modes and flags as they were, however it ends, and its kernel ignores them.
  */
 #undef NDEBUG
-#include "faults/cases.h"
+#include "support/cases.h"
 
 #include <fenv.h>
 #include <pthread.h>

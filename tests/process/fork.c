@@ -1,5 +1,5 @@
 /* While other threads are busy inside coop, each child of a fork can use all of the CPU back end. */
-#include "faults/cases.h"
+#include "support/cases.h"
 
 #include <pthread.h>
 #include <signal.h>

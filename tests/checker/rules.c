@@ -1,0 +1,138 @@
+/* The five kinds that the headers see. Built with COOP_DEBUG, so that a GPU reports them too. */
+#include "support/cases.h"
+
+typedef COOP_SHAPE(block(32), grid(1)) one_warp;
+typedef COOP_SHAPE(block(64), grid(1)) two_warps;
+typedef COOP_SHAPE(block(64), grid(2)) two_blocks;
+typedef COOP_SHAPE(block(32), grid(4), cluster(2)) two_clusters;
+
+FAULTY_KERNEL(does_not_divide, one_warp)
+{
+    coop_group g = AT(coop_split(COOP_THREAD, coop_this_warp(self), coop_group_by(fixed ? 4 : 5)));
+    memory.zeros[coop_thread_id(self)] = (int)coop_group_rank(g);
+}
+
+FAULTY_KERNEL(empty_run, one_warp)
+{
+    coop_group g = AT(coop_split(COOP_THREAD, coop_this_warp(self), coop_group_by(fixed ? 1 : 0)));
+    memory.zeros[coop_thread_id(self)] = (int)coop_group_rank(g);
+}
+
+FAULTY_KERNEL(sizes_do_not_add_up, one_warp)
+{
+    coop_group g = AT(coop_split(COOP_THREAD, coop_this_warp(self), coop_group_as(20, fixed ? 12 : 11)));
+    memory.zeros[coop_thread_id(self)] = (int)coop_group_rank(g);
+}
+
+FAULTY_KERNEL(virtual_leaves_out, two_warps)
+{
+    coop_group g = AT(coop_virtual_group(COOP_WARP, coop_this_block(self), coop_take(fixed ? 2 : 1)));
+    memory.zeros[coop_thread_id(self)] = (int)coop_group_count(g);
+}
+
+FAULTY_KERNEL(unit_too_coarse, two_warps)
+{
+    coop_group g = AT(coop_split(fixed ? COOP_THREAD : COOP_BLOCK, coop_this_warp(self), coop_identity()));
+    memory.zeros[coop_thread_id(self)] = (int)coop_group_count(g);
+}
+
+FAULTY_KERNEL(outsider_syncs, one_warp)
+{
+    (void)memory;
+    coop_group g = coop_split(COOP_THREAD, coop_this_warp(self), COOP_TAKE(8));
+    if (!fixed || coop_is_member(g)) AT(coop_sync(g));
+}
+
+FAULTY_KERNEL(outsider_asks_rank, one_warp)
+{
+    coop_group g = coop_split(COOP_THREAD, coop_this_warp(self), coop_non_exhaustive(COOP_GROUP_BY(5)));
+    if (!fixed || coop_is_member(g)) memory.zeros[coop_thread_id(self)] = (int)AT(coop_thread_rank(g));
+}
+
+FAULTY_KERNEL(outsider_reduces, two_warps)
+{
+    coop_group g = coop_split(COOP_WARP, coop_this_block(self), COOP_TAKE(1));
+    if (!fixed || coop_is_member(g)) memory.zeros[coop_thread_id(self)] = AT(coop_reduce(g, 1, COOP_SUM));
+}
+
+FAULTY_KERNEL(broadcast_past_end, two_warps)
+{
+    memory.zeros[coop_thread_id(self)] = AT(coop_broadcast(coop_this_block(self), 1, fixed ? 63 : 64));
+}
+
+FAULTY_KERNEL(shuffle_from_nowhere, one_warp)
+{
+    coop_index lane = coop_lane_id(self);
+    memory.zeros[lane] = AT(coop_shuffle(coop_this_warp(self), 1, fixed ? lane : lane - 1));
+}
+
+FAULTY_KERNEL(no_such_peer, two_clusters)
+{
+    COOP_SHARED(int, word, 1);
+    memory.zeros[coop_thread_grid_id(self)] = AT(coop_cluster_map(self, word, fixed ? 1 : 2)) == word;
+}
+
+FAULTY_KERNEL(shuffle_across_warps, two_warps)
+{
+    coop_group g = coop_this_group(fixed ? COOP_WARP : COOP_BLOCK, self);
+    memory.zeros[coop_thread_id(self)] = AT(coop_shuffle_xor(g, 1, 1));
+}
+
+FAULTY_KERNEL(partition_of_a_block, two_warps)
+{
+    coop_group parent = coop_this_group(fixed ? COOP_WARP : COOP_BLOCK, self);
+    coop_group g = AT(coop_split(COOP_THREAD, parent, coop_binary_partition(coop_lane_id(self) < 3)));
+    memory.zeros[coop_thread_id(self)] = (int)coop_group_rank(g);
+}
+
+FAULTY_KERNEL(subgroup_within_level, one_warp)
+{
+    coop_group half = coop_split(COOP_THREAD, coop_this_warp(self), COOP_GROUP_BY(16));
+    memory.zeros[coop_thread_id(self)] = (int)AT(coop_group_rank_in(fixed ? self : half, COOP_BLOCK));
+}
+
+FAULTY_KERNEL(plain_grid_sync, two_blocks)
+{
+    (void)memory;
+    AT(coop_sync(coop_this_group(fixed ? COOP_BLOCK : COOP_GRID, self)));
+}
+
+FAULTY_KERNEL(plain_grid_arrive, two_blocks)
+{
+    (void)memory;
+    coop_group g = coop_this_group(fixed ? COOP_BLOCK : COOP_GRID, self);
+    AT(coop_wait(g, coop_arrive(g)));
+}
+
+FAULTY_KERNEL(reduce_across_clusters, two_clusters)
+{
+    coop_group g = coop_this_group(fixed ? COOP_CLUSTER : COOP_GRID, self);
+    memory.zeros[coop_thread_grid_id(self)] = AT(coop_reduce(g, 1, COOP_SUM));
+}
+
+#if COOP_HOST
+int main(int argc, char **argv)
+{
+    static const fault_case cases[] = {
+        CASE(does_not_divide, "bad-mapping", "group_by(5) does not divide 32"),
+        CASE(empty_run, "bad-mapping", "group_by(0)"),
+        CASE(sizes_do_not_add_up, "bad-mapping", "31"),
+        CASE(virtual_leaves_out, "bad-mapping", "virtual"),
+        CASE(unit_too_coarse, "bad-mapping", "coarser"),
+        CASE(outsider_syncs, "not-a-member", "coop_is_member"),
+        CASE(outsider_asks_rank, "not-a-member", "coop_is_member"),
+        CASE(outsider_reduces, "not-a-member", "coop_is_member"),
+        CASE(broadcast_past_end, "bad-rank", "rank 64"),
+        CASE(shuffle_from_nowhere, "bad-rank", "rank -1"),
+        CASE(no_such_peer, "bad-rank", "block 2", .needs_clusters = true),
+        CASE(shuffle_across_warps, "bad-group", "within one warp"),
+        CASE(partition_of_a_block, "bad-group", "within one warp"),
+        CASE(subgroup_within_level, "bad-group", "this-group"),
+        CASE(plain_grid_sync, "not-cooperative", "COOP_COOPERATIVE_KERNEL"),
+        CASE(plain_grid_arrive, "not-cooperative", "COOP_COOPERATIVE_KERNEL"),
+        CASE(reduce_across_clusters, "not-cooperative", "COOP_COOPERATIVE_KERNEL", .needs_clusters = true),
+    };
+    (void)argc;
+    return run_cases(cases, COUNT_OF(cases), argv);
+}
+#endif

@@ -1,2 +1,0 @@
-add_subdirectory(coopcc)
-add_subdirectory(compile)
