@@ -14,7 +14,7 @@ INCLUDES = [f"-I{ROOT / folder}" for folder in ("include", "src", "tests")]
 WARNINGS = ["-Wall", "-Wextra", "-Wpedantic", "-Wshadow", "-Wconversion", "-Wstrict-prototypes", "-Werror"]
 PLAIN_FLAGS = ["-std=c11", "-D_GNU_SOURCE", *INCLUDES]
 GPU_FLAGS = ["--target=nvptx64-nvidia-cuda", "-std=c11", "-nostdlibinc", f"-isystem{ROOT}/include/coop/libc"]
-GPU_SOURCE = ROOT / "tests/compile/folding.c"
+GPU_SOURCE = ROOT / "tests/tools/compile/folding.c"
 
 # The analyzer follows every call into the headers. This budget for one function keeps the run within CI's time.
 ANALYZER_BUDGET = ["-Xclang", "-analyzer-config", "-Xclang", "max-nodes=10000"]

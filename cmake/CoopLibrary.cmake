@@ -1,5 +1,12 @@
 # libcoop, static and shared, and the single-file header.
 
+# The checker needs a compiler that tells it which accesses are volatile. With an older one, all else is built.
+set(coop_builds_checker ON)
+if(CMAKE_C_COMPILER_ID STREQUAL "GNU" AND CMAKE_C_COMPILER_VERSION VERSION_LESS 11)
+    message(STATUS "coop: the checker needs gcc 11 or later, so it is left out")
+    set(coop_builds_checker OFF)
+endif()
+
 # How all code in the libraries is compiled.
 function(coop_use_library_settings target)
     set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)
@@ -18,7 +25,7 @@ function(coop_add_library_kernels name)
     target_sources(coop PRIVATE $<TARGET_OBJECTS:coop_${name}>)
     target_sources(coop_shared PRIVATE $<TARGET_OBJECTS:coop_${name}>)
 
-    if(NOT COOP_SANITIZE)
+    if(coop_builds_checker AND NOT COOP_SANITIZE)
         add_library(coop_${name}_checked OBJECT)
         coop_use_library_settings(coop_${name}_checked)
         coop__compile_with_coopcc(coop_${name}_checked ${ARGN} CHECK)
@@ -59,7 +66,12 @@ add_library(coop::coop ALIAS coop)
 add_library(coop::shared ALIAS coop_shared)
 add_library(coop::check ALIAS coop_check)
 set_target_properties(coop_check PROPERTIES EXPORT_NAME check)
-set(coop_libraries coop coop_shared coop_check)
+set(coop_libraries coop coop_shared)
+if(coop_builds_checker)
+    list(APPEND coop_libraries coop_check)
+else()
+    set_target_properties(coop_check PROPERTIES EXCLUDE_FROM_ALL ON)
+endif()
 if(TARGET coop_mpi)
     list(APPEND coop_libraries coop_mpi)
 endif()

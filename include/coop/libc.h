@@ -5,6 +5,11 @@
 #ifndef COOP__LIBC_H
 #define COOP__LIBC_H
 
+/* Under -std=gnu99, compilers have what coop needs of C11 as extensions. */
+#if !defined(__cplusplus) && (!defined(__STDC_VERSION__) || (__STDC_VERSION__ < 201112L && defined(__STRICT_ANSI__)))
+#error "coop needs C11 or later: compile with -std=c11 or -std=gnu11"
+#endif
+
 #include "libc/names.h"
 #include "math.h"
 

@@ -37,24 +37,38 @@
                         "a shape's numbers are positive, and only an axis may be COOP_DYNAMIC");
 #define COOP__IS_AXIS(n) ((n) > 0 || (coop_index)(n) == COOP_DYNAMIC)
 
-#define COOP_SHAPE(...)                                    \
-    struct {                                               \
-        COOP__STORED(block_0, 0, 0, 1, __VA_ARGS__)        \
-        COOP__STORED(block_1, 0, 1, 1, __VA_ARGS__)        \
-        COOP__STORED(block_2, 0, 2, 1, __VA_ARGS__)        \
-        COOP__STORED(block_axes, 0, 3, 0, __VA_ARGS__)     \
-        COOP__STORED(grid_0, 1, 0, 1, __VA_ARGS__)         \
-        COOP__STORED(grid_1, 1, 1, 1, __VA_ARGS__)         \
-        COOP__STORED(grid_2, 1, 2, 1, __VA_ARGS__)         \
-        COOP__STORED(grid_axes, 1, 3, 0, __VA_ARGS__)      \
-        COOP__STORED(cluster_0, 2, 0, 1, __VA_ARGS__)      \
-        COOP__STORED(cluster_1, 2, 1, 1, __VA_ARGS__)      \
-        COOP__STORED(cluster_2, 2, 2, 1, __VA_ARGS__)      \
-        COOP__STORED(max_threads, 3, 0, 1024, __VA_ARGS__) \
-        COOP__STORED(min_blocks, 4, 0, 0, __VA_ARGS__)     \
-        COOP__STORED(whole_warps, 5, 0, 0, __VA_ARGS__)    \
-        COOP__EACH(COOP__CHECK_CLAUSE, ~, __VA_ARGS__)     \
+/* A word that is no clause stays one item, and then COOP__SHAPE_WITH_UNKNOWN_CLAUSE takes the place of COOP__SHAPE. */
+#define COOP__TEST_CLAUSE(ignored, from_end, clause) \
+    COOP__CHOOSE(COOP__PASTE(COOP__CLAUSE_WITH_, COOP__COUNT_REST(COOP__CLAUSE_##clause)), ())
+#define COOP__CLAUSE_WITH_0 ~, (, _WITH_UNKNOWN_CLAUSE),
+#define COOP__SHAPE_WITH_UNKNOWN_CLAUSE(...)                                                                         \
+    COOP__STATIC_ASSERT(                                                                                             \
+        0,                                                                                                           \
+        "a shape's clauses are block(...), grid(...), cluster(...), max_threads(n), min_blocks(n) and whole_warps"); \
+    COOP__SHAPE(block(1))
+
+#define COOP_SHAPE(...)                                                                                       \
+    struct {                                                                                                  \
+        COOP__PASTE(COOP__SHAPE, COOP__SECOND(~COOP__EACH(COOP__TEST_CLAUSE, ~, __VA_ARGS__), ))(__VA_ARGS__) \
     }
+
+#define COOP__SHAPE(...)                               \
+    char coop__made_by_COOP_SHAPE;                     \
+    COOP__STORED(block_0, 0, 0, 1, __VA_ARGS__)        \
+    COOP__STORED(block_1, 0, 1, 1, __VA_ARGS__)        \
+    COOP__STORED(block_2, 0, 2, 1, __VA_ARGS__)        \
+    COOP__STORED(block_axes, 0, 3, 0, __VA_ARGS__)     \
+    COOP__STORED(grid_0, 1, 0, 1, __VA_ARGS__)         \
+    COOP__STORED(grid_1, 1, 1, 1, __VA_ARGS__)         \
+    COOP__STORED(grid_2, 1, 2, 1, __VA_ARGS__)         \
+    COOP__STORED(grid_axes, 1, 3, 0, __VA_ARGS__)      \
+    COOP__STORED(cluster_0, 2, 0, 1, __VA_ARGS__)      \
+    COOP__STORED(cluster_1, 2, 1, 1, __VA_ARGS__)      \
+    COOP__STORED(cluster_2, 2, 2, 1, __VA_ARGS__)      \
+    COOP__STORED(max_threads, 3, 0, 1024, __VA_ARGS__) \
+    COOP__STORED(min_blocks, 4, 0, 0, __VA_ARGS__)     \
+    COOP__STORED(whole_warps, 5, 0, 0, __VA_ARGS__)    \
+    COOP__EACH(COOP__CHECK_CLAUSE, ~, __VA_ARGS__)
 
 typedef COOP_SHAPE(block(COOP_DYNAMIC, COOP_DYNAMIC, COOP_DYNAMIC),
                    grid(COOP_DYNAMIC, COOP_DYNAMIC, COOP_DYNAMIC)) coop_any_shape;

@@ -69,6 +69,13 @@ static coop_status load_image(const coop__kernel *kernel, int architecture, load
     return status && log[0] ? coop__fail(status, "%s: %s", coop_error(), log) : status;
 }
 
+/* Code for sm_90a runs on that architecture alone, and other code on later ones too. */
+static bool runs_on(const coop__image *image, int architecture)
+{
+    if (image->architecture >= architecture) return image->architecture == architecture;
+    return !strstr(image->ptx, "\n.target sm_90a");
+}
+
 /* Loads the newest code that the GPU can run, unless the context has it. */
 static coop_status load_module(const coop__kernel *kernel, coop__u64 context, int architecture, loaded_image *loaded)
 {
@@ -81,7 +88,11 @@ static coop_status load_module(const coop__kernel *kernel, coop__u64 context, in
     }
 
     int best = module->count - 1;
-    while (best >= 0 && module->images[best].architecture > architecture) best--;
+    while (best >= 0 && !runs_on(&module->images[best], architecture)) best--;
+    if (best < 0 && module->images[0].architecture < architecture) {
+        return coop__fail(COOP_REFUSED, "cannot launch %s: %s was built for sm_90a alone, and the GPU is sm_%d",
+                          kernel->name, kernel->file, architecture);
+    }
     if (best < 0) {
         return coop__fail(COOP_REFUSED, "cannot launch %s: %s was built for sm_%d and later, and the GPU is sm_%d",
                           kernel->name, kernel->file, module->images[0].architecture, architecture);

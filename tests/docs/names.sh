@@ -1,5 +1,5 @@
 # Every public name of the headers is on a reference page, and the manual has no name that the code lacks.
-. "$(dirname "$0")/../coopcc/harness.sh"
+. "$(dirname "$0")/../support/harness.sh"
 root=$here/../..
 export LC_ALL=C
 

@@ -1,5 +1,5 @@
 # programs.sh BACKEND COOPCC OPTION...: compiles and runs every whole program of the manual.
-. "$(dirname "$0")/../coopcc/harness.sh"
+. "$(dirname "$0")/../support/harness.sh"
 export COOP_BACKEND="$1"
 shift
 

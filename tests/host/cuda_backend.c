@@ -29,6 +29,11 @@ static void test_code_that_cannot_load(void)
     coop__kernel *kernel = new_kernel();
     *kernel->module = (coop__module){&too_new, 1, NULL};
     CHECK_ERROR(launch_on(kernel, NULL), COOP_REFUSED, "built for sm_100 and later, and the GPU is sm_90");
+    static const coop__image hopper_only = {90, "\n.target sm_90a\n.entry kernel", NULL};
+    kernel->module->images = &hopper_only;
+    mock_cuda.architecture[0] = 100;
+    CHECK_ERROR(launch_on(kernel, NULL), COOP_REFUSED, "built for sm_90a alone, and the GPU is sm_100");
+    mock_cuda.architecture[0] = 90;
     kernel->module->images = &broken;
     CHECK_ERROR(launch_on(kernel, NULL), COOP_FAILED,
                 "GPU code of kernel.c: the mock's error (CUDA error 218): line 1");

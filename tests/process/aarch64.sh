@@ -1,5 +1,5 @@
 # aarch64.sh COOPCC RUNTIME_FILE... -- CHECKER_FILE...: cross-compiles the CPU back end, and runs its tests under qemu.
-. "$(dirname "$0")/../coopcc/harness.sh"
+. "$(dirname "$0")/../support/harness.sh"
 cc=aarch64-linux-gnu-gcc
 command -v $cc >/dev/null && command -v qemu-aarch64 >/dev/null || skip "it needs $cc and qemu-aarch64"
 root=$here/../..

@@ -1,7 +1,9 @@
 # coopcc compiles the library's own kernels, so it must not link the library.
-add_executable(coopcc clang_ir.c dependencies.c embed.c gcc_dump.c gpu.c host.c instrument.c main.c options.c process.c ptx.c response.c support.c tools.c)
+add_executable(coopcc architecture.c clang_ir.c dependencies.c embed.c explain.c gcc_dump.c gpu.c host.c inspect.c
+    instrument.c long_double.c main.c options.c preprocess.c process.c ptx.c response.c static_shared.c support.c tools.c
+    types.c)
 add_executable(coop::coopcc ALIAS coopcc)
-target_compile_definitions(coopcc PRIVATE _GNU_SOURCE COOP_VERSION="${PROJECT_VERSION}")
+target_compile_definitions(coopcc PRIVATE _GNU_SOURCE VERSION_TEXT="${PROJECT_VERSION}")
 
 # It looks for ../include and ../lib, so the build tree has the layout of an installed one.
 set_target_properties(coopcc PROPERTIES RUNTIME_OUTPUT_DIRECTORY "$<1:${PROJECT_BINARY_DIR}/bin>")

@@ -29,11 +29,11 @@ const char *embed_gpu_code(const gpu_code *code)
     fputs("#pragma GCC system_header\n#line 1 \"<GPU code>\"\n", header);
     for (size_t i = 0; i < code->count; i++) {
         const gpu_image *image = &code->images[i];
-        const char *ptx = format("coop__ptx_%d", image->architecture);
-        const char *cubin = image->cubin ? format("coop__cubin_%d", image->architecture) : "0";
+        const char *ptx = format("coop__ptx_%s", image->architecture->name);
+        const char *cubin = image->cubin ? format("coop__cubin_%s", image->architecture->name) : "0";
         write_array(header, ptx, image->ptx);
         if (image->cubin) write_array(header, cubin, image->cubin);
-        images = format("%s {%d, %s, %s},", images, image->architecture, ptx, cubin);
+        images = format("%s {%d, %s, %s},", images, image->architecture->number, ptx, cubin);
     }
     fprintf(header, "#define COOP__IMAGES%s\n", images);
     close_file(header, path);

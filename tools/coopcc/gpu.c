@@ -1,10 +1,14 @@
 /* Warnings are left to the host pass, which sees the same kernels: otherwise each would come four times. */
 #include "gpu.h"
 #include "dependencies.h"
+#include "explain.h"
+#include "long_double.h"
 #include "process.h"
 #include "ptx.h"
 #include "response.h"
+#include "static_shared.h"
 #include "tools.h"
+#include "types.h"
 
 #include <string.h>
 
@@ -21,17 +25,22 @@ static void add_preprocessor_flags(const options *o, const source_file *source, 
     list flags = preprocessor_flags_for(o, source);
     for (size_t i = 0; i < flags.count; i += 2) add_preprocessor_flag(command, flags.items[i], flags.items[i + 1]);
     add_preprocessor_flag(command, "-I", installed("include"));
-    request_dependencies(o, command, dependency_files);
+    ADD(command, "-DCOOP__PREFIX_ENTRIES");
+    if (dependency_files) request_dependencies(o, command, dependency_files);
 }
 
-static list clang_command(const options *o, const source_file *source, const gpu_image *image, list *dependency_files)
+static bool wants_lines(const options *o) { return o->asked_for_lines || o->asked_for_debugging; }
+
+/* This and nvcc_command leave it to the caller to say what is made, and where it goes. */
+static list clang_command(const options *o, const source_file *source, const architecture *target,
+                          list *dependency_files)
 {
+    if (target->first_clang) target = architecture_for_clang(target, gpu_clang_version(o));
     list command = {0};
-    ADD(&command, find_gpu_compiler(o).path, "--target=nvptx64-nvidia-cuda",
-        format("-march=sm_%d", image->architecture));
-    /* The oldest PTX that serves, for the sake of old drivers. Clusters use st.async, which came with 8.1. */
-    ADD(&command, image->architecture >= 90 ? "--cuda-feature=+ptx81" : "--cuda-feature=+ptx80");
-    ADD(&command, "-O3", "-w", "-S", "-o", image->ptx);
+    ADD(&command, find_gpu_compiler(o).path, "--target=nvptx64-nvidia-cuda", format("-march=sm_%s", target->name));
+    ADD(&command, format("--cuda-feature=+ptx%d", target->ptx_version), "-O3", "-w", "-fno-crash-diagnostics");
+    ADD(&command, wants_lines(o) ? "-gline-directives-only" : NULL);
+    give_clang_host_types(o, &command);
     ADD(&command, "-fconvergent-functions");                 /* or a barrier may be copied into both arms of a branch */
     ADD(&command, "-Xclang", "-no-enable-noundef-analysis"); /* a broadcast's x is set in one thread only */
     add_list(&command, o->language);
@@ -45,9 +54,13 @@ static list clang_command(const options *o, const source_file *source, const gpu
  * nvcc splits its arguments at commas and hands them to a shell, so it sees none of the user's. It compiles an empty
  * file. Its preprocessor gets the flags from a response file, and the source as one more -include.
  */
-static list nvcc_command(const options *o, const source_file *source, const gpu_image *image, list *dependency_files)
+static list nvcc_command(const options *o, const source_file *source, const architecture *target,
+                         list *dependency_files)
 {
-    list hidden = {0};
+    list command = {0}, hidden = {0};
+    ADD(&command, find_gpu_compiler(o).path, format("-arch=compute_%s", target->name), "-std=c++17", "-w");
+    ADD(&command, wants_lines(o) ? "-lineinfo" : NULL);
+    give_nvcc_host_types(o, &command, &hidden);
     ADD(&hidden, "-include", "cuda_runtime.h");
     add_preprocessor_flags(o, source, &hidden, dependency_files);
     ADD(&hidden, "-include", source->path);
@@ -60,66 +73,146 @@ static list nvcc_command(const options *o, const source_file *source, const gpu_
         const char *contract = after(o->language.items[i], "-ffp-contract=");
         if (contract) fuse = !equal(contract, "off");
     }
-    list command = {0};
-    ADD(&command, find_gpu_compiler(o).path, format("-arch=compute_%d", image->architecture), "-std=c++17", "-w");
     ADD(&command, fuse ? NULL : "--fmad=false", "-Xcompiler", format("@%s", flags));
-    ADD(&command, "-ptx", "-o", image->ptx, "-x", "cu", empty);
+    ADD(&command, "--keep", "--keep-dir", beside(empty, "."), "-x", "cu", empty);
     return command;
 }
 
-static const char *errors_in(const job *pass, const source_file *source, const gpu_image *image)
+/* nvcc names the files that it keeps after its input. */
+static const char *preprocessed_by_nvcc(const job *pass)
 {
-    if (!pass->succeeded) {
-        return format("%scoopcc: error: %s failed on %s for sm_%d; is all host code under #if COOP_HOST?\n",
-                      read_file(pass->log, NULL), base_name(pass->command.items[0]), source->name, image->architecture);
+    size_t i = 0;
+    while (!equal(pass->command.items[i], "cu")) i++;
+    return read_file(with_suffix(pass->command.items[i + 1], ".cpp1.ii"), NULL);
+}
+
+static job pass_for(const options *o, const source_file *source, const architecture *target, list *dependency_files)
+{
+    bool is_clang = find_gpu_compiler(o).kind == CLANG;
+    return (job){.command = (is_clang ? clang_command : nvcc_command)(o, source, target, dependency_files),
+                 .log = temporary("log")};
+}
+
+/* clang's back end crashes on a long double, or leaves a call to a library. Its input tells whether that is why. */
+static bool computes_with_long_double(const options *o, const source_file *source, const architecture *target)
+{
+    if (find_gpu_compiler(o).kind != CLANG) return false;
+    list command = clang_command(o, source, target, NULL);
+    ADD(&command, "-S", "-emit-llvm", "-o", "-");
+    const char *code = output_of(command);
+    return code && (strstr(code, " fp128 ") || strstr(code, " to fp128"));
+}
+
+static const char *errors_in(const options *o, const source_file *source, const job *pass, const gpu_image *image)
+{
+    gpu_compiler compiler = find_gpu_compiler(o);
+    const char *ptx = pass->succeeded ? read_file(image->ptx, NULL) : NULL;
+    const char *symbol = ptx ? undefined_symbol(ptx) : NULL;
+    if ((!ptx || symbol) && computes_with_long_double(o, source, image->architecture))
+        return format("coopcc: error: the GPU code of %s computes with long double, which a GPU lacks; use double\n",
+                      source->name);
+    if (!ptx) {
+        const char *messages = read_file(pass->log, NULL);
+        if (strstr(messages, "Symbol name with unsupported characters"))
+            return format("coopcc: error: the GPU code of %s has a name outside ASCII, which PTX does not allow\n",
+                          source->name);
+        return format("%scoopcc: error: %s failed on %s for sm_%s%s\n", messages, base_name(compiler.path),
+                      source->name, image->architecture->name, advice_for(compiler.kind, messages));
     }
-    const char *symbol = undefined_symbol(read_file(image->ptx, NULL));
-    if (!symbol) return NULL;
-    return format("coopcc: error: the GPU code of %s uses '%s', which that file does not define for the GPU; define it "
-                  "there, with COOP_FN for a function, or put host code under #if COOP_HOST\n",
-                  source->name, symbol);
+    if (symbol) {
+        return format(
+            "coopcc: error: the GPU code of %s uses '%s', which that file does not define for the GPU; define it "
+            "there, with COOP_FN for a function, or put host code under #if COOP_HOST\n",
+            source->name, symbol);
+    }
+    if (compiler.kind == NVCC && has_long_double_member(preprocessed_by_nvcc(pass))) {
+        return format(
+            "coopcc: error: a struct or union in %s holds a long double, which nvcc lays out otherwise than the host; "
+            "use double, or put the type under #if COOP_HOST\n",
+            source->name);
+    }
+    return NULL;
+}
+
+/* Makes a compiler's PTX fit to be loaded. Returns the reason if it cannot be. */
+static const char *finish_ptx(const options *o, const source_file *source, const gpu_image *image)
+{
+    if (find_gpu_compiler(o).kind == CLANG) hoist_launch_bounds(image->ptx);
+    const char *taken = restore_kernel_names(image->ptx);
+    if (taken) {
+        return format(
+            "coopcc: error: the name '%s' is taken by a function or variable in the GPU code of %s; rename the kernel\n",
+            taken, source->name);
+    }
+    size_t bytes = 0;
+    const char *kernel = kernel_with_too_much_shared(read_file(image->ptx, NULL), &bytes);
+    if (!kernel) return NULL;
+    return format(
+        "coopcc: error: the kernel %s in %s has %zu bytes of static shared memory for sm_%s, coop's own scratch included, "
+        "and the limit is %d (48 KiB); put large arrays in dynamic shared memory, with shared_bytes and coop_dynamic_shared\n",
+        kernel, source->name, bytes, image->architecture->name, MOST_STATIC_SHARED_BYTES);
 }
 
 gpu_code compile_for_gpu(const options *o, const source_file *source, list *dependency_files)
 {
-    bool is_clang = find_gpu_compiler(o).kind == CLANG;
-    gpu_code code = {.count = o->architecture_count};
+    gpu_code code = {.count = o->architectures.count};
     job passes[MOST_ARCHITECTURES] = {0};
     for (size_t i = 0; i < code.count; i++) {
-        code.images[i] = (gpu_image){o->architectures[i], temporary("code.ptx"), NULL};
-        passes[i].command = (is_clang ? clang_command : nvcc_command)(o, source, &code.images[i], dependency_files);
-        passes[i].log = temporary("log");
+        code.images[i] = (gpu_image){o->architectures.items[i], temporary("code.ptx"), NULL};
+        passes[i] = pass_for(o, source, code.images[i].architecture, dependency_files);
+        ADD(&passes[i].command, find_gpu_compiler(o).kind == CLANG ? "-S" : "-ptx", "-o", code.images[i].ptx);
     }
     run_jobs(passes, code.count);
 
     for (size_t i = 0; i < code.count && !code.errors; i++) {
-        code.errors = errors_in(&passes[i], source, &code.images[i]);
-        if (!code.errors && is_clang) hoist_launch_bounds(code.images[i].ptx);
+        code.errors = errors_in(o, source, &passes[i], &code.images[i]);
+        if (!code.errors) code.errors = finish_ptx(o, source, &code.images[i]);
     }
     return code;
 }
 
+list preprocess_for_gpu(const options *o, const source_file *source)
+{
+    list texts = {0};
+    job passes[MOST_ARCHITECTURES] = {0};
+    for (size_t i = 0; i < o->architectures.count; i++) {
+        passes[i] = pass_for(o, source, o->architectures.items[i], NULL);
+        ADD(&passes[i].command, "-E");
+        ADD(&texts, passes[i].log);
+    }
+    run_jobs(passes, o->architectures.count);
+    return texts;
+}
+
+/* Where a ptxas is too old for the code, the driver compiles the PTX. */
 void assemble_for_gpu(const options *o, gpu_code *code)
 {
     const char *ptxas = find_ptxas(o);
+    if (!ptxas && o->ptxas_flags.count) note("no ptxas is run, so its options have no effect");
     if (!ptxas) return;
     job passes[MOST_ARCHITECTURES] = {0};
     for (size_t i = 0; i < code->count; i++) {
         gpu_image *image = &code->images[i];
         image->cubin = temporary("code.cubin");
-        ADD(&passes[i].command, ptxas, format("-arch=sm_%d", image->architecture), "-o", image->cubin, image->ptx);
+        ADD(&passes[i].command, ptxas, format("-arch=sm_%s", image->architecture->name),
+            wants_lines(o) ? "-lineinfo" : NULL);
+        add_list(&passes[i].command, o->ptxas_flags);
+        ADD(&passes[i].command, "-o", image->cubin, image->ptx);
         passes[i].log = temporary("log");
     }
     run_jobs(passes, code->count);
 
     for (size_t i = 0; i < code->count && !code->errors; i++) {
-        if (passes[i].succeeded) continue;
-        const char *log = read_file(passes[i].log, NULL);
-        bool ptxas_is_old = strstr(log, "Unsupported .version") || strstr(log, "is not defined for option");
+        const char *log = read_file(passes[i].log, NULL), *name = code->images[i].architecture->name;
+        if (passes[i].succeeded) {
+            if (o->ptxas_flags.count) fputs(log, stderr);
+            continue;
+        }
         code->images[i].cubin = NULL;
-        if (!ptxas_is_old) {
-            code->errors =
-                format("%scoopcc: error: ptxas refused the code for sm_%d\n", log, code->images[i].architecture);
+        if (strstr(log, "is not defined for option 'gpu-name'")) {
+            note("%s does not know sm_%s, so that GPU gets PTX and no machine code", ptxas, name);
+        } else if (!strstr(log, "Unsupported .version")) {
+            code->errors = format("%scoopcc: error: ptxas refused the code for sm_%s\n", log, name);
         }
     }
 }

@@ -5,7 +5,7 @@
 #include "options.h"
 
 typedef struct {
-    int architecture;
+    const architecture *architecture;
     const char *ptx, *cubin; /* temporary files; there may be no cubin */
 } gpu_image;
 
@@ -19,5 +19,7 @@ typedef struct {
 gpu_code compile_for_gpu(const options *o, const source_file *source, list *dependency_files);
 /* Adds cubins, if there is a ptxas. */
 void assemble_for_gpu(const options *o, gpu_code *code);
+/* A temporary file for each pass, with its preprocessed text, or with its errors. */
+list preprocess_for_gpu(const options *o, const source_file *source);
 
 #endif

@@ -1,5 +1,6 @@
 #include "host.h"
 #include "dependencies.h"
+#include "inspect.h"
 #include "instrument.h"
 #include "process.h"
 #include "tools.h"
@@ -71,12 +72,20 @@ void compile_for_host(const options *o, const source_file *source, const char *g
     request_dependencies(o, &input, dependency_files);
     add_source(source, &input);
     if (o->check && can_be_instrumented(source)) {
-        compile_instrumented(o, command, input, output);
+        compile_instrumented(o, source, command, input, output);
         return;
     }
     add_list(&command, input);
     ADD(&command, o->last_stage == ASSEMBLY ? "-S" : "-c", "-o", output);
-    run_or_exit(command);
+    run_on_source(o, source, command);
+}
+
+static const char *checker_library(void)
+{
+    if (!exists(beside(installed("lib/libcoop.a"), "libcoop_check.a")))
+        fail(
+            "this coop was built without the checker; --check needs one that was built with gcc 11 or clang 14, or later");
+    return installed("lib/libcoop_check.a");
 }
 
 static bool has_cxx_source(const options *o)
@@ -95,7 +104,7 @@ void link_program(const options *o)
     add_list(&command, o->linker);
     if (o->output) ADD(&command, "-o", o->output);
     if (!o->partial_link) {
-        const char *checker = o->check ? installed("lib/libcoop_check.a") : NULL;
+        const char *checker = o->check ? checker_library() : NULL;
         if (checker) ADD(&command, "-Wl,--undefined=__tsan_init"); /* it starts even if no file was checked */
         ADD(&command, "-Wl,--start-group", checker, installed("lib/libcoop.a"), "-Wl,--end-group");
         ADD(&command, has_cxx_source(o) ? "-lstdc++" : NULL, "-pthread", "-ldl", "-lm");

@@ -1,5 +1,6 @@
 /* The checker borrows the instrumentation of the compilers' sanitizers, and supplies the hooks itself. */
 #include "instrument.h"
+#include "inspect.h"
 #include "process.h"
 #include "tools.h"
 
@@ -71,22 +72,22 @@ static list joined(list first, list second)
 
 static const char *stage_flag(const options *o) { return o->last_stage == ASSEMBLY ? "-S" : "-c"; }
 
-static void compile_with_clang(const options *o, list flags, list input, const char *output)
+static void compile_with_clang(const options *o, const source_file *source, list flags, list input, const char *output)
 {
     const char *plain = temporary("plain.ll"), *prepared = temporary("prepared.ll");
     list front = joined(flags, input);
     ADD(&front, "-S", "-emit-llvm", "-Xclang", "-disable-llvm-passes", "-fno-discard-value-names", "-o", plain);
-    run_or_exit(front);
+    run_on_source(o, source, front);
     prepare_clang_ir(plain, prepared);
     ADD(&flags, "-Qunused-arguments", "-x", "ir", prepared, stage_flag(o), "-o", output);
     run_or_exit(flags);
 }
 
-static list run_gcc(list command)
+static list run_gcc(const options *o, const source_file *source, list command)
 {
     const char *dump = temporary("optimized.txt");
     ADD(&command, format("-fdump-tree-optimized-lineno-asmname=%s", dump));
-    run_or_exit(command);
+    run_on_source(o, source, command);
     return exists(dump) ? find_untraced_calls(dump) : (list){0};
 }
 
@@ -94,14 +95,14 @@ static list run_gcc(list command)
  * gcc does not trace a struct that a call takes straight from memory, or returns into it. Inlining turns that into an
  * assignment, which it does trace. That makes debugging harder, so only a file with such a call is compiled again.
  */
-static void compile_with_gcc(const options *o, list flags, list input, const char *output)
+static void compile_with_gcc(const options *o, const source_file *source, list flags, list input, const char *output)
 {
     ADD(&flags, stage_flag(o), "-o", output);
-    if (!run_gcc(joined(flags, input)).count) return;
+    if (!run_gcc(o, source, joined(flags, input)).count) return;
 
     if (o->chose_optimization && host_macro(o, "__NO_INLINE__")) ADD(&flags, "-O1", "-finline");
     ADD(&flags, "-w", "-DCOOP__FLATTEN", "-Dnoinline=__unused__", "-D__noinline__=__unused__");
-    list calls = run_gcc(joined(flags, input));
+    list calls = run_gcc(o, source, joined(flags, input));
     for (size_t i = 0; i < calls.count; i++) {
         fprintf(stderr,
                 "%s: warning: [unchecked] gcc cannot trace the struct that this call takes from memory or returns into "
@@ -110,11 +111,11 @@ static void compile_with_gcc(const options *o, list flags, list input, const cha
     }
 }
 
-void compile_instrumented(const options *o, list flags, list input, const char *output)
+void compile_instrumented(const options *o, const source_file *source, list flags, list input, const char *output)
 {
     if (host_compiler_is_clang(o)) {
-        compile_with_clang(o, flags, input, output);
+        compile_with_clang(o, source, flags, input, output);
     } else {
-        compile_with_gcc(o, flags, input, output);
+        compile_with_gcc(o, source, flags, input, output);
     }
 }

@@ -9,7 +9,7 @@ bool can_be_instrumented(const source_file *source);
 void add_checker_flags(const options *o, list *command);
 
 /* `flags` is the compiler with its options, and `input` names the source. Ends coopcc if a step fails. */
-void compile_instrumented(const options *o, list flags, list input, const char *output);
+void compile_instrumented(const options *o, const source_file *source, list flags, list input, const char *output);
 
 /* clang_ir.c: copies unoptimized LLVM IR, and changes what would mislead the checker. */
 void prepare_clang_ir(const char *from, const char *to);

@@ -2,6 +2,8 @@
 #include "dependencies.h"
 #include "embed.h"
 #include "host.h"
+#include "inspect.h"
+#include "preprocess.h"
 #include "process.h"
 #include "response.h"
 #include "tools.h"
@@ -50,22 +52,6 @@ static void prepare_source(const options *o, source_file *source)
     }
 }
 
-static bool has_kernels(const options *o, const source_file *source)
-{
-    const char *preprocessed = temporary("source.i");
-    list command = inspection_command(o, source);
-    ADD(&command, "-E", "-DCOOP__MODULE=coop__a_kernel_is_here", "-o", preprocessed);
-    run_or_exit(command);
-    return strstr(read_file(preprocessed, NULL), "coop__a_kernel_is_here") != NULL;
-}
-
-static void check_host_syntax(const options *o, const source_file *source)
-{
-    list command = inspection_command(o, source);
-    ADD(&command, "-fsyntax-only");
-    run_or_exit(command);
-}
-
 /* Older compilers cannot tell the checker which accesses are volatile. */
 static void require_checking_compiler(const options *o)
 {
@@ -80,7 +66,8 @@ static void require_checking_compiler(const options *o)
 static void exit_on_errors(const options *o, const source_file *source, const gpu_code *code)
 {
     if (!code->errors) return;
-    if (o->last_stage != PTX) check_host_syntax(o, source); /* a plain mistake is best told by the user's compiler */
+    /* A plain mistake is best told by the user's compiler. A source for --emit-ptx need not suit the host, though. */
+    (o->last_stage == PTX ? check_declarations : check_host_syntax)(o, source);
     fputs(code->errors, stderr);
     exit(EXIT_FAILURE);
 }
@@ -97,9 +84,8 @@ static void emit_ptx(const options *o, const source_file *source, const char *ou
 /* A header that holds the source's GPU code, or null where it gets none. */
 static const char *gpu_header_for(const options *o, const source_file *source, list *dependency_files)
 {
-    bool cpu_only = o->check || (o->gpu_compiler && equal(o->gpu_compiler, "none"));
-    if (cpu_only || !source->is_c || !has_kernels(o, source)) return NULL;
-    if (find_gpu_compiler(o).kind == NO_GPU_COMPILER) return NULL;
+    note_lost_gpu_code(source);
+    if (!needs_gpu_code(o, source)) return NULL;
 
     gpu_code code = compile_for_gpu(o, source, dependency_files);
     if (!code.errors) assemble_for_gpu(o, &code);
@@ -138,6 +124,10 @@ int main(int argc, char **argv)
     options o = parse_options(expand_response_files(arguments));
 
     bool has_input = o.source_count || (o.last_stage == LINK && o.has_linker_input);
+    if (o.last_stage == PREPROCESS && preprocesses_one_source(&o)) {
+        preprocess_source(&o);
+        return EXIT_SUCCESS;
+    }
     if (o.last_stage == PREPROCESS || (!has_input && o.last_stage == LINK && o.cc_arguments.count))
         become(plain_host_command(&o));
     if (!has_input) fail("there is no source file to compile; see coopcc --help");

@@ -5,26 +5,27 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const char help[] =
-    "usage: coopcc [option...] file...\n"
-    "\n"
-    "Compiles C files that hold coop kernels, for the GPU and for the CPU, and links them with\n"
-    "the coop library. Options other than these are the host compiler's, as for cc.\n"
-    "\n"
-    "  --check               build for the CPU alone, with the race and memory checker\n"
-    "  --gpu-compiler=NAME   clang, nvcc, none, or the path of a clang or an nvcc\n"
-    "                        (default: clang 19 or later, else nvcc, else none)\n"
-    "  --gpu-arch=LIST       some of 75,80,86,87,89,90 (default: 75,80,90); newer GPUs load these too\n"
-    "  --ptxas=NAME          the assembler that adds machine code to the PTX, or none\n"
-    "                        (default: ptxas, if there is one)\n"
-    "  --host-compiler=NAME  a gcc or a clang (default: $COOP_CC, else cc)\n"
-    "  --launcher NAME       the host compiler too, for use as CMake's C_COMPILER_LAUNCHER\n"
-    "  --emit-ptx            write only the PTX, for one architecture (default: 75)\n"
-    "  -v                    print each command\n"
-    "  --help, --version\n"
-    "\n"
-    "Host code gets -O2 unless -O or -g is given. GPU code is always optimized.\n"
-    "When the program runs, COOP_BACKEND=cpu or cuda picks the back end.\n";
+static const char help[] = "usage: coopcc [option...] file...\n"
+                           "\n"
+                           "Compiles C files that hold coop kernels, for the GPU and for the CPU, and links them with\n"
+                           "the coop library. Options other than these are the host compiler's, as for cc.\n"
+                           "\n"
+                           "  --check               build for the CPU alone, with the race and memory checker\n"
+                           "  --gpu-compiler=NAME   clang, nvcc, none, or the path of a clang or an nvcc\n"
+                           "                        (default: clang 19 or later, else nvcc, else none)\n"
+                           "  --gpu-arch=LIST       some of " ARCHITECTURE_NAMES " (default: 75,80,90)\n"
+                           "  --ptxas=NAME          the assembler that adds machine code to the PTX, or none\n"
+                           "                        (default: ptxas, if there is one)\n"
+                           "  --ptxas-options=LIST  flags for ptxas, with commas between them; also -Xptxas LIST\n"
+                           "  -lineinfo             line information in the GPU code, for profilers; -g gives it too\n"
+                           "  --host-compiler=NAME  a gcc or a clang (default: $COOP_CC, else cc)\n"
+                           "  --launcher NAME       the host compiler too, for use as CMake's C_COMPILER_LAUNCHER\n"
+                           "  --emit-ptx            write only the PTX, for one architecture (default: 75)\n"
+                           "  -v                    print each command\n"
+                           "  --help, --version\n"
+                           "\n"
+                           "Host code gets -O2 unless -O or -g is given. GPU code is always optimized.\n"
+                           "When the program runs, COOP_BACKEND=cpu or cuda picks the back end.\n";
 
 /* These take a value, joined or as the next argument. */
 static const char *const preprocessor_flags[] = {"-D",       "-U",      "-I",         "-include", "-imacros",
@@ -44,7 +45,7 @@ static const char *const linker_flags[] = {
     "-no-pie", "-s",  "-r",    "-fuse-ld=*", "-nostdlib", "-nostartfiles", "-nodefaultlibs", NULL};
 static const char *const standard_flags[] = {"-std=c1*", "-std=c2*", "-std=gnu1*", "-std=gnu2*", NULL};
 /* Each follows -f or -fno-. */
-static const char *const language_features[] = {"signed-char",     "unsigned-char", "short-enums", "wrapv",
+static const char *const language_features[] = {"short-enums",     "ms-extensions", "wrapv",
                                                 "strict-aliasing", "fp-contract=*", NULL};
 static const char *const preprocess_flags[] = {"-E", "-M", "-MM", "-fsyntax-only", NULL};
 static const char *const debug_flags[] = {"-g", "-g1", "-g2", "-g3", "-ggdb*", "-gdwarf*", "-gline-tables-only", NULL};
@@ -80,25 +81,12 @@ static bool read_setting(const char *argument, const char *name, const char **va
     return true;
 }
 
-static void read_architectures(options *o, const char *text)
+/* As nvcc has it, commas part the flags. */
+static void read_ptxas_flags(options *o, const char *text)
 {
-    static const int known[MOST_ARCHITECTURES] = {75, 80, 86, 87, 89, 90};
-    bool wanted[MOST_ARCHITECTURES] = {false};
-    for (const char *item = text; item;) {
-        char *end = NULL;
-        long number = strtol(after(item, "sm_") ? item + 3 : item, &end, 10);
-        size_t i = 0;
-        while (i < MOST_ARCHITECTURES && known[i] != number) i++;
-        if (i == MOST_ARCHITECTURES || (*end && *end != ',')) {
-            fail("--gpu-arch=%s: give some of 75,80,86,87,89,90; newer GPUs load the code for 90", text);
-        }
-        wanted[i] = true;
-        item = *end ? end + 1 : NULL;
-    }
-    o->architecture_count = 0;
-    for (size_t i = 0; i < MOST_ARCHITECTURES; i++) {
-        if (wanted[i]) o->architectures[o->architecture_count++] = known[i];
-    }
+    char *rest = NULL;
+    for (char *flag = strtok_r(format("%s", text), ", ", &rest); flag; flag = strtok_r(NULL, ", ", &rest))
+        ADD(&o->ptxas_flags, flag);
 }
 
 static void stop_at(options *o, stage last)
@@ -115,9 +103,9 @@ __attribute__((noreturn)) static void answer(const char *text)
 static bool read_own_option(parser *p, const char *argument)
 {
     options *o = &p->result;
-    const char *architectures = NULL;
+    const char *value = NULL;
     if (equal(argument, "--help")) answer(help);
-    if (equal(argument, "--version")) answer("coopcc " COOP_VERSION "\n");
+    if (equal(argument, "--version")) answer("coopcc " VERSION_TEXT "\n");
 
     if (equal(argument, "--check")) {
         o->check = true;
@@ -126,8 +114,14 @@ static bool read_own_option(parser *p, const char *argument)
     } else if (equal(argument, "--launcher")) {
         const char *compiler = take_value(p, argument);
         if (!o->host_compiler) o->host_compiler = compiler;
-    } else if (read_setting(argument, "--gpu-arch", &architectures)) {
-        read_architectures(o, architectures);
+    } else if (read_setting(argument, "--gpu-arch", &value)) {
+        o->architectures = parse_architectures(value);
+    } else if (equal(argument, "-lineinfo") || equal(argument, "--generate-line-info")) {
+        o->asked_for_lines = true;
+    } else if (equal(argument, "-Xptxas") || equal(argument, "--ptxas-options")) {
+        read_ptxas_flags(o, take_value(p, argument));
+    } else if (read_setting(argument, "-Xptxas", &value) || read_setting(argument, "--ptxas-options", &value)) {
+        read_ptxas_flags(o, value);
     } else {
         return read_setting(argument, "--gpu-compiler", &o->gpu_compiler)
                || read_setting(argument, "--host-compiler", &o->host_compiler)
@@ -205,6 +199,7 @@ static void read_flag(options *o, const char *flag)
     }
     if (changes_meaning(flag)) ADD(&o->language, flag);
     if (after(flag, "-O") || is_one_of(flag, debug_flags)) o->chose_optimization = true;
+    if (is_one_of(flag, debug_flags) || equal(flag, "-g0")) o->asked_for_debugging = !strchr(flag, '0');
     if (equal(flag, "-r")) o->partial_link = true;
 }
 
@@ -229,6 +224,9 @@ static void read_input(parser *p, const char *path)
 
 static void read_cc_argument(parser *p, const char *argument)
 {
+    /* cc takes these as input too: `coopcc -L. -lprogram` links, and needs coop's library. */
+    if (after(argument, "-l") || after(argument, "-Wl,") || equal(argument, "-Xlinker"))
+        p->result.has_linker_input = true;
     if (argument[0] != '-' || !argument[1]) {
         read_input(p, argument);
     } else if (after(argument, "-o")) {
@@ -245,7 +243,7 @@ static void reject_conflicts(const options *o)
 {
     bool one_output_each = o->last_stage != LINK && o->last_stage != PREPROCESS;
     if (one_output_each && o->output && o->source_count > 1) fail("-o names one file, but there are several sources");
-    if (o->last_stage == PTX && o->architecture_count > 1) fail("--emit-ptx writes one architecture at a time");
+    if (o->last_stage == PTX && o->architectures.count > 1) fail("--emit-ptx writes one architecture at a time");
     if (o->last_stage == PTX && o->check) fail("--check makes no GPU code, so it cannot go with --emit-ptx");
     for (size_t i = 0; o->check && i < o->common.count; i++) {
         const char *sanitizers = after(o->common.items[i], "-fsanitize=");
@@ -267,7 +265,7 @@ options parse_options(list arguments)
         read_cc_argument(&p, arguments.items[first]);
         add_array(&o->cc_arguments, arguments.items + first, p.next - first);
     }
-    if (!o->architecture_count) read_architectures(o, o->last_stage == PTX ? "75" : "75,80,90");
+    if (!o->architectures.count) o->architectures = parse_architectures(o->last_stage == PTX ? "75" : "75,80,90");
     reject_conflicts(o);
     return *o;
 }

@@ -2,9 +2,8 @@
 #ifndef COOPCC_OPTIONS_H
 #define COOPCC_OPTIONS_H
 
+#include "architecture.h"
 #include "support.h"
-
-enum { MOST_ARCHITECTURES = 6 };
 
 /* Where several are asked for, the one that comes last here wins. */
 typedef enum { LINK, OBJECT, ASSEMBLY, PTX, PREPROCESS } stage;
@@ -43,8 +42,9 @@ typedef struct {
 
     bool check;
     const char *host_compiler, *gpu_compiler, *ptxas; /* null where not given */
-    int architectures[MOST_ARCHITECTURES];            /* rising */
-    size_t architecture_count;
+    architecture_list architectures;
+    list ptxas_flags;
+    bool asked_for_lines, asked_for_debugging; /* either gives GPU code line information */
 } options;
 
 /* Answers --help and --version itself, and exits. */

@@ -119,8 +119,8 @@ static pid_t start(const job *task)
     posix_spawn_file_actions_t files;
     posix_spawn_file_actions_init(&files);
     if (task->log) {
-        posix_spawn_file_actions_addopen(&files, STDOUT_FILENO, task->log, O_WRONLY | O_CREAT | O_TRUNC, 0600);
-        posix_spawn_file_actions_adddup2(&files, STDOUT_FILENO, STDERR_FILENO);
+        posix_spawn_file_actions_addopen(&files, STDERR_FILENO, task->log, O_WRONLY | O_CREAT | O_TRUNC, 0600);
+        if (!task->keeps_output) posix_spawn_file_actions_adddup2(&files, STDERR_FILENO, STDOUT_FILENO);
     }
 
     pid_t child = 0;

@@ -9,7 +9,8 @@
 
 typedef struct {
     list command;
-    const char *log; /* receives both its outputs; null leaves them coopcc's */
+    const char *log;   /* receives both its outputs; null leaves them coopcc's */
+    bool keeps_output; /* the log receives only the standard error */
     bool succeeded;
 } job;
 

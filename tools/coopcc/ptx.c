@@ -33,17 +33,16 @@ void hoist_launch_bounds(const char *path)
     close_file(file, path);
 }
 
-static bool is_name_character(char c) { return isalnum((unsigned char)c) || c == '_' || c == '$'; }
+bool is_name_character(char c) { return isalnum((unsigned char)c) || c == '_' || c == '$'; }
 
-/* Of ".func (.param .b32 result) name(...);" or ".global .align 4 .b8 name[8];". */
-static const char *declared_name(const char *declaration)
+const char *declared_name(const char *declaration)
 {
     const char *result = after(declaration, ".func");
     if (result) {
         result += strspn(result, " \t");
         declaration = *result == '(' ? result + strcspn(result, ")") : result;
     }
-    const char *end = declaration + strcspn(declaration, "([;\n");
+    const char *end = declaration + strcspn(declaration, "([;=\n");
     while (end > declaration && !is_name_character(end[-1])) end--;
     const char *start = end;
     while (start > declaration && is_name_character(start[-1])) start--;
@@ -60,5 +59,43 @@ const char *undefined_symbol(const char *ptx)
         const char *name = declared_name(declaration);
         if (!is_one_of(name, in_driver)) return name;
     }
+    return NULL;
+}
+
+static const char entry_prefix[] = "coop__entry__";
+
+/* The names of the functions and variables at file scope, where lines are not indented. */
+static list other_symbols(const char *ptx)
+{
+    static const char *const kinds[] = {".func*", ".global *", ".const *", ".shared *", NULL};
+    static const char *const linkages[] = {".visible *", ".extern *", ".weak *", ".common *", NULL};
+    list names = {0};
+    for (const char *line = strstr(ptx, "\n."); line; line = strstr(line + 1, "\n.")) {
+        const char *text = is_one_of(line + 1, linkages) ? strchr(line, ' ') + 1 : line + 1;
+        const char *name = is_one_of(text, kinds) ? declared_name(text) : NULL;
+        ADD(&names, name);
+    }
+    ADD(&names, "WARP_SZ", "_");
+    return names;
+}
+
+const char *restore_kernel_names(const char *path)
+{
+    const char *rest = read_file(path, NULL);
+    list taken = other_symbols(rest);
+    for (const char *entry = strstr(rest, ".entry "); entry; entry = strstr(entry + 1, ".entry ")) {
+        const char *name = after(declared_name(entry), entry_prefix);
+        if (name && is_one_of(name, taken.items)) return name;
+    }
+
+    /* The prefix also starts the names of the entry's parameters. Inside a longer name it can stay. */
+    FILE *file = create_file(path);
+    for (const char *at = strstr(rest, entry_prefix); at; at = strstr(at + 1, entry_prefix)) {
+        if (is_name_character(at[-1])) continue;
+        fwrite(rest, 1, (size_t)(at - rest), file);
+        rest = at + strlen(entry_prefix);
+    }
+    fputs(rest, file);
+    close_file(file, path);
     return NULL;
 }

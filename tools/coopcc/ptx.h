@@ -2,6 +2,8 @@
 #ifndef COOPCC_PTX_H
 #define COOPCC_PTX_H
 
+#include <stdbool.h>
+
 /*
  * clang ignores launch bounds in C, so COOP_KERNEL leaves "// coop.bounds THREADS BLOCKS" in each kernel's body.
  * This rewrites the file with the directives that those stand for.
@@ -10,5 +12,16 @@ void hoist_launch_bounds(const char *path);
 
 /* The first function or variable that the PTX uses but neither it nor the driver defines, or null. */
 const char *undefined_symbol(const char *ptx);
+
+/*
+ * COOP_KERNEL gives each entry point a prefix, so that a kernel may have the name of a function of CUDA's or the C
+ * library's. This rewrites the file without the prefixes. It returns null, or a name that the PTX already has a use
+ * for.
+ */
+const char *restore_kernel_names(const char *path);
+
+bool is_name_character(char c);
+/* Of ".func (.param .b32 result) name(...);" or ".global .align 4 .b8 name[8];". */
+const char *declared_name(const char *declaration);
 
 #endif

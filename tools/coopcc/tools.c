@@ -181,6 +181,13 @@ gpu_compiler find_gpu_compiler(const options *o)
     return found;
 }
 
+long gpu_clang_version(const options *o)
+{
+    static long version;
+    if (!version) version = strtol(ask(find_gpu_compiler(o).path, "-dumpversion"), NULL, 10);
+    return version;
+}
+
 const char *find_ptxas(const options *o)
 {
     if (o->ptxas) {

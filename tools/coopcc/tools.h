@@ -22,6 +22,7 @@ bool host_compiler_is_clang(const options *o);
 
 /* Says so, the first time, if it had to settle for none. */
 gpu_compiler find_gpu_compiler(const options *o);
+long gpu_clang_version(const options *o);
 /* Null if there is none. */
 const char *find_ptxas(const options *o);
 

@@ -2,9 +2,7 @@
 #ifndef COOP__LIBC_ASSERT_H
 #define COOP__LIBC_ASSERT_H
 
-/* The driver's. It prints the place, the thread and the text, and fails the launch. */
-extern void coop__assert_failed(const char *text, const char *file, unsigned line, const char *function,
-                                __SIZE_TYPE__ character_bytes) __asm__("__assertfail");
+#include "../target/ptx/print.h"
 
 #define static_assert _Static_assert
 

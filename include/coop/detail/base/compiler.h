@@ -76,6 +76,16 @@
 #define COOP__LAZY_INLINE COOP__INLINE
 #endif
 
+/*
+ * Before a definition at file scope: a read-only table that kernels may read. On a GPU it lies in global memory, since
+ * the constant bank serves a warp's different addresses one after another.
+ */
+#if COOP__CUDA
+#define COOP_CONSTANT [[maybe_unused]] static __device__ const
+#else
+#define COOP_CONSTANT static const __attribute__((unused))
+#endif
+
 #if COOP__CUDA
 #define COOP_RESTRICT __restrict__
 #define COOP__ASM asm

@@ -8,6 +8,11 @@
 #define COOP__APPLY(macro, ...) macro(__VA_ARGS__)
 #define COOP__FIRST(...) COOP__FIRST_NOW(__VA_ARGS__, ~)
 #define COOP__FIRST_NOW(first, ...) first
+#define COOP__SECOND(...) COOP__SECOND_NOW(__VA_ARGS__, ~)
+#define COOP__SECOND_NOW(first, second, ...) second
+/* The items of the list `otherwise`, or those of another list where `probe` expands to: ~, (list), */
+#define COOP__CHOOSE(probe, otherwise) COOP__APPLY_TO(COOP__UNWRAP, COOP__SECOND(probe, otherwise))
+#define COOP__APPLY_TO(macro, list) macro list
 
 /* How many arguments follow the first: 0 to 32. */
 #define COOP__COUNT_REST(...)                                                                                         \

@@ -44,8 +44,6 @@ COOP__INLINE coop__u32 coop__read_register(coop__register which, int axis)
 /* A parameter list is built with a leading comma, which these drop. An empty one is (void). */
 #define COOP__WITHOUT_FIRST(first, ...) __VA_ARGS__
 #define COOP__NO_PARAMETERS_00 ~, (, void)
-#define COOP__SECOND(...) COOP__SECOND_NOW(__VA_ARGS__, ~)
-#define COOP__SECOND_NOW(first, second, ...) second
 #define COOP__WORKSPACE_PARAMETER_0
 #define COOP__WORKSPACE_PARAMETER_1 , void *coop__workspace
 #define COOP__WORKSPACE_0 0
@@ -56,16 +54,23 @@ COOP__INLINE coop__u32 coop__read_register(coop__register which, int axis)
 #define COOP__DROP_COMMA(list) COOP__WITHOUT_FIRST list
 #define COOP__ARGUMENT(ignored, from_end, pair) , COOP__NAME_OF pair
 
+/* CUDA has functions named norm, select and so on. coopcc asks for a prefix, and takes it out of the PTX again. */
+#ifdef COOP__PREFIX_ENTRIES
+#define COOP__ENTRY_NAME(name) coop__entry__##name
+#else
+#define COOP__ENTRY_NAME(name) name
+#endif
+
 /* In these, `...` is one ignored argument and then the (type, name) pairs. */
 #define COOP__DECLARE_KERNEL(name, ...) struct coop__declared_##name
 
-#define COOP__DEFINE_ENTRY(name, shape, cooperative, ...)                           \
-    COOP__ENTRY((int)COOP__MAX_THREADS(shape), (int)COOP__FIELD(shape, min_blocks)) \
-    name(COOP__DROP_COMMA(COOP__ENTRY_PARAMETERS(cooperative, __VA_ARGS__)))        \
-    {                                                                               \
-        COOP__BOUNDS(COOP__MAX_THREADS(shape), COOP__FIELD(shape, min_blocks))      \
-        COOP__RUN_BODY(name, shape, cooperative, COOP__WORKSPACE_##cooperative,     \
-                       COOP__EACH(COOP__ARGUMENT, __VA_ARGS__));                    \
+#define COOP__DEFINE_ENTRY(name, shape, cooperative, ...)                                      \
+    COOP__ENTRY((int)COOP__MAX_THREADS(shape), (int)COOP__FIELD(shape, min_blocks))            \
+    COOP__ENTRY_NAME(name)(COOP__DROP_COMMA(COOP__ENTRY_PARAMETERS(cooperative, __VA_ARGS__))) \
+    {                                                                                          \
+        COOP__BOUNDS(COOP__MAX_THREADS(shape), COOP__FIELD(shape, min_blocks))                 \
+        COOP__RUN_BODY(name, shape, cooperative, COOP__WORKSPACE_##cooperative,                \
+                       COOP__EACH(COOP__ARGUMENT, __VA_ARGS__));                               \
     }
 
 #define COOP__BODY COOP_FN

@@ -1,4 +1,4 @@
-/* printf on a GPU. */
+/* printf and assert on a GPU. */
 #ifndef COOP__TARGET_PTX_PRINT_H
 #define COOP__TARGET_PTX_PRINT_H
 
@@ -7,6 +7,10 @@
 #if !COOP__CUDA
 /* The driver's. It takes the arguments in a buffer, each at its natural alignment, which is what a va_list is here. */
 extern int coop__vprintf(const char *format, __builtin_va_list arguments) __asm__("vprintf");
+
+/* The driver's too. It prints the place, the thread and the text, and fails the launch. */
+extern void coop__assert_failed(const char *text, const char *file, unsigned line, const char *function,
+                                __SIZE_TYPE__ character_bytes) __asm__("__assertfail");
 
 COOP__OUTLINE __attribute__((format(printf, 1, 2))) int coop__printf(const char *format, ...)
 {

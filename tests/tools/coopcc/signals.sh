@@ -1,5 +1,5 @@
 # A signal ends coopcc and its compilers, and leaves no temporary file.
-. "$(dirname "$0")/harness.sh"
+. "$(dirname "$0")/../../support/harness.sh"
 mkdir tmp
 export TMPDIR="$scratch/tmp"
 

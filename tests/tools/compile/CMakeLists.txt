@@ -25,7 +25,7 @@ else()
     coop_skip_test(compile.single_header "there is no NVRTC")
 endif()
 
-file(GLOB programs CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} ../*.c ../property/*.c ../../examples/*.c)
+file(GLOB programs CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} ../../*.c ../../property/*.c ../../../examples/*.c)
 foreach(compiler clang nvcc nvrtc)
     if(NOT ${compiler})
         coop_skip_test(compile.${compiler} "its compiler is not on the PATH")

@@ -1,7 +1,7 @@
 # check_cmake_project OPTION...: builds project/ as a user would, runs it, changes a header and builds again.
 check_cmake_project() {
     cp -R "$here/project" 'my project'
-    cp "$here/../coopcc/answer.c" 'my project'
+    cp "$here/../tools/coopcc/answer.c" 'my project'
     echo '#define TERM 2' >'my project/term.h'
     succeeds cmake -S 'my project' -B 'my build' "$@"
     succeeds cmake --build 'my build' --parallel 2

@@ -1,5 +1,5 @@
 # coopcc as a stand-in for cc. These need no GPU compiler.
-. "$(dirname "$0")/harness.sh"
+. "$(dirname "$0")/../../support/harness.sh"
 mkdir tmp
 export TMPDIR="$scratch/tmp"
 coopcc() { "$COOPCC" --gpu-compiler=none $SANITIZE "$@"; }
@@ -43,6 +43,12 @@ ar rc libthrice.a thrice.o
 printf '%s\n' "'-DGREETING=\"a b\"'" '-o with\ space' >flags
 succeeds coopcc @flags main.c -x c five.txt -x none twice.o -L . -lthrice
 prints '31 a b' './with space'
+
+# A link whose inputs are all libraries still gets coop's
+succeeds coopcc -c answer.c
+ar rc libanswer.a answer.o
+succeeds coopcc -L. -lanswer
+prints 'cpu gives 64' ./a.out
 
 # The other stages, and standard input
 succeeds coopcc -S twice.c

@@ -1,5 +1,5 @@
 # FetchContent, from a git repository that holds the sources as they are now.
-. "$(dirname "$0")/../coopcc/harness.sh"
+. "$(dirname "$0")/../support/harness.sh"
 . "$here/cmake_user.sh"
 command -v git >/dev/null || skip 'there is no git'
 

@@ -1,5 +1,5 @@
 # The packages: unpacks one, moves the tree, and builds a kernel through coopcc, pkg-config and find_package.
-. "$(dirname "$0")/../coopcc/harness.sh"
+. "$(dirname "$0")/../support/harness.sh"
 . "$here/cmake_user.sh"
 
 succeeds "$CPACK" --config "$BUILD/CPackConfig.cmake" -B packages
@@ -9,7 +9,7 @@ mv coop-*/ "$tree"
 ! grep -rIlF -e "$BUILD" -e "$SOURCE/" "$tree" || fail 'the tree names the place where it was built'
 has '.TH COOPCC' "$tree/share/man/man1/coopcc.1"
 has coop_reduce "$tree/share/coop/coop.h"
-cp "$here/../coopcc/answer.c" .
+cp "$here/../tools/coopcc/answer.c" .
 
 ln -s "$tree/bin/coopcc" linked-coopcc
 succeeds ./linked-coopcc --gpu-arch=90 answer.c -o by-coopcc

@@ -1,5 +1,5 @@
 # gpu_passes.sh clang|nvcc: the GPU code that coopcc makes, and what reaches the compiler that makes it.
-. "$(dirname "$0")/harness.sh"
+. "$(dirname "$0")/../../support/harness.sh"
 mkdir tmp
 export TMPDIR="$scratch/tmp"
 compiler=$1
@@ -68,7 +68,7 @@ sed 's/printf(.*);/undeclared = x;/' hello.c >typo.c
 refuses typo.c:3 coopcc --gpu-arch=90 -c typo.c
 lacks COOP_HOST output
 sed 's/printf(.*);/int elsewhere(int); elsewhere(x);/' hello.c >call.c
-refuses COOP_HOST coopcc --gpu-arch=90 -c call.c
+refuses COOP_FN coopcc --gpu-arch=90 -c call.c
 has elsewhere output
 [ ! -e call.o ] || fail 'a failed compile left its object'
 

@@ -1,13 +1,13 @@
 # compile.sh COMPILER ARCHITECTURES SOURCE [folded|one_barrier]
 # Compiles a file's kernels to PTX, checks that if asked, and assembles it. COMPILER is a path, nvrtc or single_header.
-. "$(dirname "$0")/../coopcc/harness.sh"
+. "$(dirname "$0")/../../support/harness.sh"
 compiler=$1 architectures=$2 source=$3 expectation=${4-}
 
 to_ptx() {
     case $compiler in
-    nvrtc) "$NVRTC_COMPILE" "$source" code.ptx -arch="compute_$1" -I "$here/../../include" -I "$here/.." ;;
+    nvrtc) "$NVRTC_COMPILE" "$source" code.ptx -arch="compute_$1" -I "$here/../../../include" -I "$here/../.." ;;
     single_header) "$NVRTC_COMPILE" "$source" code.ptx -arch="compute_$1" -I "$SINGLE_HEADER_ROOT" ;;
-    *) "$COOPCC" --gpu-compiler="$compiler" --gpu-arch="$1" --emit-ptx -I "$here/.." "$source" -o code.ptx ;;
+    *) "$COOPCC" --gpu-compiler="$compiler" --gpu-arch="$1" --emit-ptx -I "$here/../.." "$source" -o code.ptx ;;
     esac
 }
 

@@ -1,5 +1,5 @@
 # coop as part of a project that has found MPI for itself.
-. "$(dirname "$0")/../coopcc/harness.sh"
+. "$(dirname "$0")/../support/harness.sh"
 
 cat >CMakeLists.txt <<'END'
 cmake_minimum_required(VERSION 3.20)

@@ -1,5 +1,5 @@
 # from_cxx.sh CXX: a C++ program launches a kernel from a C file.
-. "$(dirname "$0")/harness.sh"
+. "$(dirname "$0")/../../support/harness.sh"
 
 cat >main.cpp <<'END'
 #include <coop/coop.h>
@@ -14,6 +14,6 @@ int main()
     return coop_free(device);
 }
 END
-succeeds "$1" -std=c++17 -Wall -Wextra -Werror -I "$here/../../include" -c main.cpp
+succeeds "$1" -std=c++17 -Wall -Wextra -Werror -I "$here/../../../include" -c main.cpp
 succeeds "$COOPCC" --gpu-compiler=none $SANITIZE -Dmain=unused_main "$here/answer.c" main.o -o program
 prints 'C++ gets 64' ./program

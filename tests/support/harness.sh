@@ -40,3 +40,9 @@ refuses() {
 }
 
 is_empty() { [ -z "$(ls -A "$1")" ] || fail "files were left in $1: $(ls -A "$1")"; }
+
+# kernel 'TYPE *NAME' BODY [DEFINITIONS]: prints a source file whose kernel, k, has that one parameter.
+kernel() {
+    printf '#include <coop/coop.h>\ntypedef COOP_SHAPE(block(32), grid(1)) shape;\n%s\n' "${3-}"
+    printf 'COOP_KERNEL(k, shape, (%s*, %s))\n{\n    %s\n}\n' "${1%\**}" "${1##*\*}" "$2"
+}

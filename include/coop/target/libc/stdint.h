@@ -1,0 +1,2 @@
+/* The first release documented this folder for -isystem. */
+#include "../../libc/stdint.h"

@@ -1,0 +1,2 @@
+add_subdirectory(coopcc)
+add_subdirectory(compile)
