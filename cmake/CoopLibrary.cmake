@@ -47,7 +47,7 @@ target_link_options(coop_shared PRIVATE LINKER:-z,nodelete)
 set_target_properties(coop_shared PROPERTIES OUTPUT_NAME coop EXPORT_NAME shared
     VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
 
-foreach(folder runtime cuda cpu check algorithms mpi)
+foreach(folder runtime cuda cpu check ptx algorithms mpi)
     add_subdirectory(src/${folder})
 endforeach()
 

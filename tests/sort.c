@@ -146,7 +146,7 @@ int main(void)
         check_staged(1, STAGED_N, &state);
     }
 
-    if (!test_on_gpu()) {
+    if (!test_runs_gpu_code()) {
         slice negative = {0, 0, -1};
         coop_status status = coop_launch(sort_floats, (coop_config){.block = {1}}, TEST_DEVICE(float, 1), NULL, NULL,
                                          TEST_UPLOAD(slice, &negative, 1), LAYOUTS[0]);

@@ -107,6 +107,9 @@ TEST_FN bool test_status(coop_status got, coop_status want, const char *text, co
 
 TEST_FN bool test_on_gpu(void) { return strcmp(coop_backend_name(), "cuda") == 0; }
 
+/* On a GPU, or translated from PTX for the CPU, as tests/ptx does it. */
+TEST_FN bool test_runs_gpu_code(void) { return test_on_gpu() || getenv("TEST_FROM_PTX"); }
+
 /* Ends the test. A check that has already failed still fails it. */
 TEST_FN void test_skip(const char *reason)
 {

@@ -85,7 +85,7 @@ int main(void)
         }
     }
 
-    if (!test_on_gpu()) {
+    if (!test_runs_gpu_code()) {
         coop_status status = coop_launch(top_others, (coop_config){0}, NULL, 5, -2, NULL, NULL, F16_KEYS);
         CHECK_ERROR(status ? status : coop_synchronize(), COOP_FAULT, "top -2");
     }

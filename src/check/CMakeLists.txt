@@ -1,6 +1,6 @@
 # Apart from libcoop, so that only a checked program gets these __tsan_* hooks.
 add_library(coop_check STATIC
-    access.c atomics.c barriers.c c11_atomics.c carve.c clock.c findings.c footprint.c hooks.c host_access.c
+    access.c atomics.c barriers.c c11_atomics.c carve.c clock.c cuda.c findings.c footprint.c hooks.c host_access.c
     host_calls.c launch.c libc.c own.c peers.c pending.c pool.c queues.c region.c shadow.c stray.c warnings.c written.c)
 coop_use_library_settings(coop_check)
 target_link_libraries(coop_check PUBLIC coop)

@@ -9,7 +9,7 @@
  * A spinning thread must let others run. One that comes back to an address that it left unchanged does so at once.
  * Others do so now and then, which serves loops over several addresses.
  */
-static cpu_thread *begin_atomic(const void *address, uint32_t bytes)
+cpu_thread *coop__begin_atomic(const void *address, uint32_t bytes)
 {
     enum { ATOMICS_PER_TURN = 16 };
     cpu_thread *self = coop__current;
@@ -22,7 +22,7 @@ static cpu_thread *begin_atomic(const void *address, uint32_t bytes)
     return self;
 }
 
-static void end_atomic(cpu_thread *self, const void *address, bool changed)
+void coop__end_atomic(cpu_thread *self, const void *address, bool changed)
 {
     self->polled = changed ? NULL : address;
     self->worker->progressed |= changed;
@@ -97,21 +97,21 @@ static uint64_t update(cpu_thread *self, void *address, coop__atomic_op op, coop
         old = load_bits(address, bytes);
         updated = apply(op, type, old, x & mask, expected & mask) & mask;
     } while (!replace_bits(self, address, bytes, old, updated));
-    end_atomic(self, address, updated != old);
+    coop__end_atomic(self, address, updated != old);
     return old;
 }
 
 coop__u64 coop__load(const void *address, coop__u32 bytes, coop_order order, coop_level scope)
 {
-    cpu_thread *self = begin_atomic(address, bytes);
+    cpu_thread *self = coop__begin_atomic(address, bytes);
     TRACE(self, atomic(self, address, bytes, ATOMIC_LOAD, order, scope));
-    end_atomic(self, address, false);
+    coop__end_atomic(self, address, false);
     return load_bits(address, bytes);
 }
 
 void coop__store(void *address, coop__u32 bytes, coop__u64 x, coop_order order, coop_level scope)
 {
-    cpu_thread *self = begin_atomic(address, bytes);
+    cpu_thread *self = coop__begin_atomic(address, bytes);
     TRACE(self, atomic(self, address, bytes, ATOMIC_STORE, order, scope));
     update(self, address, COOP__ATOMIC_EXCHANGE, bytes == 4 ? COOP__U32 : COOP__U64, x, 0);
 }
@@ -120,7 +120,7 @@ coop__u64 coop__update(void *address, coop__atomic_op op, coop__type type, coop_
                        coop_order order, coop_level scope)
 {
     uint32_t bytes = bytes_of(type);
-    cpu_thread *self = begin_atomic(address, bytes);
+    cpu_thread *self = coop__begin_atomic(address, bytes);
     if (self->trace) {
         bool compares = op == COOP__ATOMIC_CAS; /* one that fails is only a load */
         if (compares) coop__cpu_checker->atomic(self, address, bytes, ATOMIC_LOAD, order, scope);

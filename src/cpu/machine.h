@@ -110,7 +110,8 @@ struct cpu_block {
     char *shared;
     bool shared_was_used; /* by an earlier block of this launch */
     struct traced_block *trace;
-    thread_set polling; /* these go on in the worker's next round */
+    struct ptx_block *translated; /* the state of a kernel that comes from PTX */
+    thread_set polling;           /* these go on in the worker's next round */
     thread_set in_cluster_wait, in_mbarrier_wait, in_meeting_wait;
     hardware_barrier barriers[HARDWARE_BARRIERS];
 };
@@ -248,6 +249,8 @@ char *coop__take_arena(void);
 void coop__give_arena(char *arena);
 void coop__begin_layout(cpu_worker *worker);
 void coop__spoil_shared(cpu_worker *worker, cpu_block *block);
+/* As coop__shared, for a variable that needs this power of two as its alignment. */
+void *coop__aligned_shared(const coop__shared_site *site, uint32_t alignment);
 /* The offset of `bytes` at `address` in the caller's block. Faults if they lie elsewhere; `what` is for the report. */
 uint32_t coop__shared_offset(cpu_thread *self, const void *address, size_t bytes, const char *what);
 

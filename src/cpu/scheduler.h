@@ -22,6 +22,10 @@ void coop__poll(cpu_thread *self);
 /* warp.c: readies some converging lanes of a warp in which nothing else is ready. False if they wait on. */
 bool coop__converge(cpu_warp *warp);
 
+/* atomics.c: these go around an atomic access. The first lets others run, and returns the caller. */
+cpu_thread *coop__begin_atomic(const void *address, uint32_t bytes);
+void coop__end_atomic(cpu_thread *self, const void *address, bool changed);
+
 void coop__delay_at_random(cpu_thread *self);
 
 /* A step at which a seeded schedule may hold the caller back. */

@@ -97,7 +97,8 @@ static void warn_of_static_size(cpu_thread *self, size_t bytes)
     self->site = site;
 }
 
-__attribute__((noinline)) static uint32_t add_variable(cpu_thread *self, const coop__shared_site *site)
+__attribute__((noinline)) static uint32_t add_variable(cpu_thread *self, const coop__shared_site *site,
+                                                       uint32_t alignment)
 {
     cpu_worker *worker = self->worker;
     shared_layout *layout = &worker->layout;
@@ -112,7 +113,7 @@ __attribute__((noinline)) static uint32_t add_variable(cpu_thread *self, const c
     }
     const shared_variable *last = &layout->variables[layout->count - 1];
     /* An odd multiple of the alignment, which is all that a GPU promises. */
-    uint32_t offset = ((last->offset + last->bytes + SHARED_GAP_BYTES) / SHARED_ALIGNMENT | 1) * SHARED_ALIGNMENT;
+    uint32_t offset = ((last->offset + last->bytes + SHARED_GAP_BYTES) / alignment | 1) * alignment;
     shared_variable *variable = &layout->variables[layout->count++];
     *variable = (shared_variable){site, offset, (uint32_t)site->bytes};
     size_t static_before = layout->bytes - layout->variables[0].bytes, static_now = static_before + site->bytes;
@@ -124,14 +125,16 @@ __attribute__((noinline)) static uint32_t add_variable(cpu_thread *self, const c
     return offset;
 }
 
-void *coop__shared(const coop__shared_site *site)
+void *coop__aligned_shared(const coop__shared_site *site, uint32_t alignment)
 {
     cpu_thread *self = coop__current;
     const shared_layout *layout = &self->worker->layout;
     for (uint32_t i = 1; i < layout->count; i++)
         if (layout->variables[i].site == site) return self->block->shared + layout->variables[i].offset;
-    return self->block->shared + add_variable(self, site);
+    return self->block->shared + add_variable(self, site, alignment > SHARED_ALIGNMENT ? alignment : SHARED_ALIGNMENT);
 }
+
+void *coop__shared(const coop__shared_site *site) { return coop__aligned_shared(site, SHARED_ALIGNMENT); }
 
 void *coop__dynamic_shared(void)
 {

@@ -19,7 +19,7 @@ typedef COOP_SHAPE(block(ANY_AXES), grid(ANY_AXES), cluster(ANY_AXES)) open_shap
 #define RUNS_EVERYTHING true
 #else
 #define COMPILES_EVERYTHING COOP_HOST
-#define RUNS_EVERYTHING (!test_on_gpu())
+#define RUNS_EVERYTHING (!test_runs_gpu_code())
 #endif
 
 /* A hash that kernels and the host share. */

@@ -1,0 +1,82 @@
+/* The user's lines and names, for reports. */
+#include "kernel.h"
+
+#include <dlfcn.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const char *path_of(const ptx_module *module, const ptx_location *location)
+{
+    return location->line ? coop__table_find(&module->files, &location->file, sizeof location->file) : NULL;
+}
+
+/* nvcc names its own headers by way of its bin folder, but CCCL's, which are system headers, by their real path. */
+static bool is_toolkit_file(const char *path)
+{
+    static const char *const marks[] = {"/bin/../targets/", "/bin/../include/", "/include/cccl/", "include/coop/"};
+    for (size_t i = 0; i < sizeof marks / sizeof *marks; i++)
+        if (strstr(path, marks[i])) return true;
+    return strncmp(path, "/usr/include/", strlen("/usr/include/")) == 0
+           || strncmp(path, "/usr/local/cuda", strlen("/usr/local/cuda")) == 0;
+}
+
+void coop__ptx_locate(ptx_step *step, ptx_arena *arena, ptx_table *sites)
+{
+    const char *call = step->form ? step->form->call : NULL;
+    coop__source source = {step->module->name, step->statement->line, call ? call : "the statement"};
+    bool has_line = false;
+    step->in_toolkit = true;
+    for (const ptx_location *at = step->statement->location; at && step->in_toolkit; at = at->inlined_at) {
+        const char *path = path_of(step->module, at);
+        if (!path) continue;
+        step->in_toolkit = is_toolkit_file(path);
+        step->in_cub |= step->in_toolkit && strstr(path, "/cub/");
+        if (has_line && step->in_toolkit) continue;
+        source.file = path;
+        source.line = (int)at->line;
+        has_line = true;
+    }
+
+    uintptr_t key[] = {(uintptr_t)source.file, (uintptr_t)source.line, call ? (uintptr_t)step->statement : 0};
+    ptx_entry *entry = coop__table_enter(sites, arena, key, sizeof key);
+    step->sites = entry->value;
+    if (step->sites) return;
+    entry->value = step->sites = coop__arena_take(arena, MANNERS * sizeof(cuda_site));
+    for (access_manner manner = ORDINARY; manner < MANNERS; manner++)
+        step->sites[manner] = (cuda_site){.source = source, .manner = manner};
+}
+
+/* The bracket that opens the one at `close`. */
+static char *opening_of(const char *text, char *close, char open_bracket, char close_bracket)
+{
+    for (int depth = 0; close > text; close--) {
+        depth += (*close == close_bracket) - (*close == open_bracket);
+        if (!depth) break;
+    }
+    return close;
+}
+
+/* "void ns::f<int>(int *)" becomes "ns::f<int>", and the static variable "f(int *)::tile" becomes "tile". */
+static char *trim(char *name)
+{
+    char *last = name + strlen(name) - 1, *scope = strrchr(name, ')');
+    if (scope && scope != last && scope[1] == ':' && *last != '>') return strrchr(name, ':') + 1;
+    if (*last != ')') return name;
+    last = opening_of(name, last, '(', ')');
+    *last = '\0';
+    bool is_template = last > name && last[-1] == '>'; /* only such a name has its return type */
+    return is_template && strncmp(name, "void ", strlen("void ")) == 0 ? name + strlen("void ") : name;
+}
+
+const char *coop__ptx_plain_name(ptx_arena *arena, const char *name)
+{
+    char *(*demangle)(const char *, char *, size_t *, int *) = NULL;
+    void *library = strncmp(name, "_Z", 2) == 0 ? dlopen("libstdc++.so.6", RTLD_LAZY) : NULL;
+    void *symbol = library ? dlsym(library, "__cxa_demangle") : NULL;
+    memcpy((void *)&demangle, (const void *)&symbol, sizeof symbol);
+    char *demangled = demangle ? demangle(name, NULL, NULL, NULL) : NULL;
+    if (!demangled) return name;
+    char *copy = coop__arena_text(arena, demangled, strlen(demangled));
+    free(demangled);
+    return trim(copy);
+}
