@@ -24,7 +24,8 @@ typedef struct {
 /* Sets a bit for each claim that fails. `one` keeps the compiler from deciding them. */
 COOP_KERNEL(claims, one_thread, (uint32_t *, failed), (int, one))
 {
-    float infinity = INFINITY * (float)one, nan = NAN * (float)one;
+    float infinity = INFINITY * (float)one, nan = NAN * (float)one, sine, cosine, whole;
+    sincosf((float)one, &sine, &cosine);
     const bool holds[] = {
         isinf(infinity) && !isfinite(infinity) && infinity > FLT_MAX && HUGE_VAL > DBL_MAX,
         isnan(nan) && !isnan(infinity) && signbit(-infinity) && !signbit(infinity),
@@ -33,6 +34,9 @@ COOP_KERNEL(claims, one_thread, (uint32_t *, failed), (int, one))
         (uint16_t)-one == USHRT_MAX && (int)((unsigned)-one >> 1) == INT_MAX && INT64_C(1) << 40 > INT32_MAX,
         (float)one + FLT_EPSILON > 1 && (float)one + FLT_EPSILON / 2 == 1 && one + DBL_EPSILON / 2 == 1,
         offsetof(record, value) == 8 && sizeof(uintptr_t) * CHAR_BIT == 64,
+        fabsf(sine - 0.841471F) < 1e-6F && fabsf(cosine - 0.540302F) < 1e-6F
+            && lroundf(exp10f(3.0F * (float)one)) == 1000,
+        modff(2.5F * (float)one, &whole) == 0.5F && whole == 2 && scalbnf(3, one) == 6 && scalbn(3.0, -one) == 1.5,
     };
     for (unsigned i = 0; i < sizeof holds / sizeof holds[0]; i++) *failed |= (uint32_t)!holds[i] << i;
 }

@@ -19,6 +19,10 @@
 #define THREE(function) function(x, y, x)
 #define SCALED(function) function(x, whole(y))
 #define SPLIT(function) (x = function(x, &exponent), y < 0 && isfinite(x) ? (float)exponent : x)
+#define PARTS(function) (x = function(x, &other), y < 0 ? other : x)
+#define BOTH(function) (function(x, &x, &other), y < 0 ? other : x)
+#define QUOTIENT(function) (other = function(x, y, &exponent), isnan(other) ? other : (float)(exponent % 8))
+#define EXPONENT(function) (x != 0 && isfinite(x) ? (float)function(x) : 0)
 
 /* Name, whose it is, its arguments, the ulps allowed in float and in double, and the range of most interest. */
 #define FUNCTIONS(X)                      \
@@ -37,10 +41,18 @@
     X(fmod, OWN, TWO, 0, 0, 100)          \
     X(ldexp, OWN, SCALED, 0.5, 0.5, 1200) \
     X(frexp, OWN, SPLIT, 0, 0, 100)       \
+    X(modf, OWN, PARTS, 0, 0, 100)        \
+    X(fdim, OWN, TWO, 0.5, 0.5, 4)        \
+    X(remainder, OWN, TWO, 0, 0, 100)     \
+    X(remquo, OWN, QUOTIENT, 0, 0, 100)   \
+    X(logb, OWN, ONE, 0, 0, 100)          \
+    X(ilogb, OWN, EXPONENT, 0, 0, 100)    \
+    X(nextafter, OWN, TWO, 0, 0, 4)       \
     X(hypot, OWN, TWO, 1, 2, 100)         \
     X(cbrt, OWN, ONE, 1, 1, 100)          \
     X(exp, OWN, ONE, 3, 2, 750)           \
     X(exp2, OWN, ONE, 3, 2, 1100)         \
+    X(exp10, OWN, ONE, 3, 2, 330)         \
     X(expm1, OWN, ONE, 1, 2, 50)          \
     X(log, OWN, ONE, 1, 1, 4)             \
     X(log2, OWN, ONE, 3, 1, 4)            \
@@ -49,6 +61,7 @@
     X(pow, OWN, TWO, 1, 2, 1500)          \
     X(sin, OWN, ONE, 2, 2, 2e5)           \
     X(cos, OWN, ONE, 2, 2, 2e5)           \
+    X(sincos, OWN, BOTH, 2, 2, 2e5)       \
     X(tan, OWN, ONE, 1, 4, 2e5)           \
     X(asin, OWN, ONE, 1, 3, 1)            \
     X(acos, OWN, ONE, 1, 3, 1)            \
@@ -57,7 +70,13 @@
     X(sinh, OWN, ONE, 1, 3, 720)          \
     X(cosh, OWN, ONE, 1, 2, 720)          \
     X(tanh, OWN, ONE, 3, 3, 22)           \
-    X(erf, OWN, ONE, 2, 2, 7)
+    X(asinh, OWN, ONE, 3, 2, 8)           \
+    X(acosh, OWN, ONE, 3, 3, 8)           \
+    X(atanh, OWN, ONE, 3, 2, 1)           \
+    X(erf, OWN, ONE, 2, 2, 7)             \
+    X(erfc, OWN, ONE, 8, 7, 28)           \
+    X(lgamma, OWN, ONE, 1, 8, 40)         \
+    X(tgamma, OWN, ONE, 1, 10, 190)
 
 #define ENUMERATE(name, ...) FUNCTION_##name,
 enum { FUNCTIONS(ENUMERATE) FUNCTION_COUNT };
@@ -74,6 +93,7 @@ enum { FUNCTIONS(ENUMERATE) FUNCTION_COUNT };
 
 COOP_FN float in_float(int function, float x, float y)
 {
+    float other = 0;
     int exponent = 0;
     switch (function) {
         FUNCTIONS(FLOAT_CASE)
@@ -83,6 +103,7 @@ COOP_FN float in_float(int function, float x, float y)
 
 COOP_FN double in_double(int function, double x, double y)
 {
+    double other = 0;
     int exponent = 0;
     switch (function) {
         FUNCTIONS(DOUBLE_CASE)
@@ -119,6 +140,10 @@ COOP_KERNEL(to_integers, one_warp, (long *, out), (double, x))
     out[1] = OWN(lroundf)((float)x);
     out[2] = OWN(lrint)(x);
     out[3] = OWN(lrintf)((float)x);
+    out[4] = OWN(llround)(x);
+    out[5] = OWN(llroundf)((float)x);
+    out[6] = OWN(llrint)(x);
+    out[7] = OWN(llrintf)((float)x);
 }
 
 #if COOP_HOST
@@ -129,8 +154,16 @@ static const struct {
 #define DESCRIBE(name, owner, call, ...) {#name, __VA_ARGS__},
     FUNCTIONS(DESCRIBE)};
 
-static long double in_libm(int function, long double x, long double y)
+#ifndef _GNU_SOURCE
+long double exp10l(long double x);
+void sincosl(long double x, long double *sine, long double *cosine);
+#endif
+
+static long double in_libm(int function, long double x, long double y, bool single)
 {
+    if (function == FUNCTION_nextafter)
+        return single ? nextafterf((float)x, (float)y) : nextafter((double)x, (double)y);
+    long double other = 0;
     int exponent = 0;
     switch (function) {
         FUNCTIONS(LIBM_CASE)
@@ -230,7 +263,9 @@ static double check_function(int function, bool single, int count)
         sample s = samples[i];
         bool either_zero = (function == FUNCTION_fmin || function == FUNCTION_fmax) && s.x == 0 && s.y == 0;
         double error =
-            error_in_ulps(s.result, either_zero ? copysign(0, s.result) : in_libm(function, s.x, s.y), single);
+            error_in_ulps(s.result, either_zero ? copysign(0, s.result) : in_libm(function, s.x, s.y, single), single);
+        if (function == FUNCTION_lgamma && !single && s.x < -2 && fabs(s.result) < 1) /* near its negative zeros */
+            error = (double)fabsl(s.result - lgammal(s.x)) / DBL_EPSILON;
         if (error > worst) at = s;
         worst = fmax(worst, error);
     }
@@ -257,10 +292,10 @@ static void check_fast(bool root, int count)
 
 static void check_integers(double x, long rounded, long even)
 {
-    long *out = TEST_DEVICE(long, 4);
+    long *out = TEST_DEVICE(long, 8);
     REQUIRE_OK(coop_launch(to_integers, (coop_config){0}, out, x));
-    out = TEST_DOWNLOAD(long, out, 4);
-    for (int i = 0; i < 4; i++) CHECK_EQUAL(out[i], i < 2 ? rounded : even);
+    out = TEST_DOWNLOAD(long, out, 8);
+    for (int i = 0; i < 8; i++) CHECK_EQUAL(out[i], i % 4 < 2 ? rounded : even);
 }
 
 int main(int argc, char **argv)

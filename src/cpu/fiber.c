@@ -8,7 +8,7 @@ __attribute__((weak)) void __sanitizer_finish_switch_fiber(void *fake_stack, con
 __attribute__((weak)) void __asan_unpoison_memory_region(const volatile void *memory, size_t bytes);
 
 /* The switch in progress on this host thread, where its far side needs to know. */
-static _Thread_local cpu_fiber *leaving, *entering;
+static _Thread_local cpu_fiber *leaving, *entering __attribute__((unused));
 
 /* The sanitizer is also how the bounds of a host thread's own stack become known. */
 static void finish_sanitized_switch(cpu_fiber *fiber)

@@ -28,6 +28,14 @@
 #endif
 #endif
 
+/* The host's libm has these, and declares them only on request. */
+#if !COOP__PTX && !defined(__cplusplus) && !defined(__USE_GNU)
+void sincos(double x, double *sine, double *cosine);
+void sincosf(float x, float *sine, float *cosine);
+double exp10(double x);
+float exp10f(float x);
+#endif
+
 #if !COOP__PTX
 #include "../target/cpu/libc.h"
 #endif

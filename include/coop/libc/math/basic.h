@@ -3,16 +3,12 @@
 #define COOP__LIBC_MATH_BASIC_H
 
 #include "../../detail/base/bits.h"
+#include "generated.h"
 
 /* A number with twice a double's precision: high + low. */
 typedef struct {
     double high, low;
 } coop__wide;
-
-#define COOP__LN2 0.6931471805599453
-#define COOP__LN2_LOW 2.3190468138462996e-17
-#define COOP__LOG2E 1.4426950408889634
-#define COOP__LOG2E_LOW 2.0355273740931033e-17
 
 /* a * b, exactly. The product is written as an fma so that no compiler fuses it into a later sum. */
 COOP_FN coop__wide coop__exact_product(double a, double b)
@@ -71,10 +67,38 @@ COOP_FN double coop__ldexp(double x, int n)
     return coop__scale(fraction, total < -1100 ? -1100 : total > 1100 ? 1100 : (int)total);
 }
 
+COOP_FN double coop__logb(double x)
+{
+    int exponent;
+    coop__frexp(x, &exponent);
+    return x == 0 ? -(double)INFINITY : isfinite(x) ? exponent - 1 : fabs(x);
+}
+
+/* Zero and NaN give the least int, as in CUDA. */
+COOP_FN int coop__ilogb(double x) { return (int)fmin(fmax(coop__logb(x), -2147483648.0), 2147483647.0); }
+
+COOP_FN double coop__nextafter(double x, double y)
+{
+    if (isnan(x) || isnan(y)) return x + y;
+    if (x == y) return y;
+    if (x == 0) return copysign(coop__bits_f64(1), y);
+    return coop__bits_f64((x < y) == (x > 0) ? coop__f64_bits(x) + 1 : coop__f64_bits(x) - 1);
+}
+
+COOP_FN double coop__fdim(double x, double y) { return x <= y ? 0 : x - y; }
+
+COOP_FN double coop__modf(double x, double *whole)
+{
+    *whole = trunc(x);
+    return copysign(isinf(x) ? 0 : x - trunc(x), x);
+}
+
 /* Adds the largest number below a half: a half itself would carry that very number up to 1. */
 COOP_FN double coop__round(double x) { return trunc(x + copysign(0.49999999999999994, x)); }
 COOP_FN long coop__lround(double x) { return (long)coop__round(x); }
 COOP_FN long coop__lrint(double x) { return (long)rint(x); }
+COOP_FN long long coop__llround(double x) { return coop__lround(x); }
+COOP_FN long long coop__llrint(double x) { return coop__lrint(x); }
 
 /* Long division, 50 bits at a time. A quotient digit may be one too large, but every step is exact. */
 COOP__OUTLINE double coop__fmod(double x, double y)
@@ -92,6 +116,27 @@ COOP__OUTLINE double coop__fmod(double x, double y)
         if (rest < 0) rest += divisor;
     }
     return copysign(rest, x);
+}
+
+/* The quotient's last three bits come from three more steps of the division. */
+COOP_FN double coop__remquo(double x, double y, int *bits)
+{
+    double divisor = fabs(y), rest = coop__fmod(fabs(x), 8 * divisor);
+    int quotient = 0;
+    for (int step = 4; step; step /= 2) {
+        if (!(rest >= step * divisor)) continue;
+        rest -= step * divisor;
+        quotient += step;
+    }
+    bool rounds_up = rest > divisor - rest || (rest == divisor - rest && quotient % 2);
+    *bits = (!signbit(x) == !signbit(y) ? 1 : -1) * ((quotient + rounds_up) % 8);
+    return copysign(1.0, x) * (rounds_up ? rest - divisor : rest);
+}
+
+COOP_FN double coop__remainder(double x, double y)
+{
+    int bits;
+    return coop__remquo(x, y, &bits);
 }
 
 COOP_FN double coop__hypot(double x, double y)

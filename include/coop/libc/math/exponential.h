@@ -1,4 +1,4 @@
-/* Exponentials, hyperbolic functions and erf, in double precision. */
+/* Exponentials, hyperbolic functions, erf and erfc, in double precision. */
 #ifndef COOP__LIBC_MATH_EXPONENTIAL_H
 #define COOP__LIBC_MATH_EXPONENTIAL_H
 
@@ -7,18 +7,7 @@
 /* e^r - 1 for |r| up to ln(2) / 2. */
 COOP_FN double coop__expm1_near_zero(double r)
 {
-    /* (e^r - 1 - r) / r^2, to 2^-61 */
-    const double fit[] = {0.5,
-                          0.16666666666666677,
-                          0.041666666666666685,
-                          0.008333333333321428,
-                          0.0013888888888872936,
-                          0.0001984126988663124,
-                          2.4801587350463593e-05,
-                          2.7557243702654612e-06,
-                          2.755725036649088e-07,
-                          2.510921427948639e-08,
-                          2.0922306742422498e-09};
+    const double fit[] = {COOP__FIT_EXPM1};
     return fma(r * r, COOP__POLYNOMIAL(r, fit), r);
 }
 
@@ -42,11 +31,15 @@ COOP_FN double coop__scaled_exp(double high, double low, int shift)
 
 COOP_FN double coop__exp(double x) { return coop__scaled_exp(x, 0, 0); }
 
-COOP_FN double coop__exp2(double x)
+/* e^(x * (high + low)) */
+COOP_FN double coop__exp_of_product(double x, double high, double low)
 {
-    coop__wide power = coop__exact_product(x, COOP__LN2);
-    return coop__scaled_exp(power.high, fma(x, COOP__LN2_LOW, power.low), 0);
+    coop__wide power = coop__exact_product(x, high);
+    return coop__scaled_exp(power.high, fma(x, low, power.low), 0);
 }
+
+COOP_FN double coop__exp2(double x) { return coop__exp_of_product(x, COOP__LN2, COOP__LN2_LOW); }
+COOP_FN double coop__exp10(double x) { return coop__exp_of_product(x, COOP__LN10, COOP__LN10_LOW); }
 
 COOP_FN double coop__expm1(double x)
 {
@@ -80,20 +73,20 @@ COOP_FN double coop__tanh(double x)
 
 COOP_FN double coop__erf(double x)
 {
-    /* erf(x) / x - 1 in x^2, for |x| up to 1, to 2^-55 */
-    const double small[] = {0.12837916709551256,     -0.37612638903183476,    0.11283791670943444,
-                            -0.02686617064306028,    0.0052239776059882035,   -0.0008548325931344448,
-                            0.00012055293795958943,  -1.4924718545101979e-05, 1.6447225879713285e-06,
-                            -1.6207128652673403e-07, 1.371478813965058e-08,   -7.786949217421836e-10};
-    /* ln(1 - erf(x)) in x - 1, for x from 1 to 6, to 2^-56 in erf */
-    const double large[] = {-1.8496055099332482,     -2.638967514234782,      -0.8431072563592066,
-                            -0.04156109802824098,    0.010033825206166998,    -0.0019779013595897965,
-                            0.00023731694244419455,  2.629508357013622e-05,   -2.7196798170455658e-05,
-                            9.668609905072514e-06,   -2.1293508717959074e-06, 2.0302572721379964e-07,
-                            5.8915638970173095e-08,  -3.3721860528006085e-08, 8.603563765769308e-09,
-                            -1.3335387395725245e-09, 1.2078811340546858e-10,  -4.931592969020628e-12};
+    const double small[] = {COOP__FIT_SMALL_ERF};
+    const double large[] = {COOP__FIT_LARGE_ERF};
     if (!(fabs(x) >= 1)) return fma(x, COOP__POLYNOMIAL(x * x, small), x);
     return copysign(1 - coop__exp(COOP__POLYNOMIAL(fmin(fabs(x), 6.0) - 1, large)), x);
+}
+
+/* With the factor exp(-x^2) taken out, the rest is smooth in a variable that maps all positive x to [-1, 1]. */
+COOP_FN double coop__erfc(double x)
+{
+    const double fit[] = {COOP__FIT_ERFC};
+    double a = fabs(x) > 27.5 ? 27.5 : fabs(x);
+    coop__wide square = coop__exact_product(a, a);
+    double y = COOP__POLYNOMIAL((a - 4) / (a + 4), fit) / (a + 4) * coop__scaled_exp(-square.high, -square.low, 0);
+    return x < 0 ? 2 - y : y;
 }
 
 #endif

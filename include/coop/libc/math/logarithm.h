@@ -1,4 +1,4 @@
-/* Logarithms, powers and cube roots, in double precision. */
+/* Logarithms, powers, cube roots and inverse hyperbolic functions, in double precision. */
 #ifndef COOP__LIBC_MATH_LOGARITHM_H
 #define COOP__LIBC_MATH_LOGARITHM_H
 
@@ -7,16 +7,14 @@
 /* ln(m) for m from sqrt(1/2) to sqrt(2), as 2 atanh(s) with s = (m - 1) / (m + 1). */
 COOP_FN coop__wide coop__log_near_one(double m)
 {
-    /* (2 atanh(s) - 2 s - 2/3 s^3) / s^5 in s^2, to 2^-66 */
-    const double fit[] = {0.40000000000002267, 0.2857142857009452, 0.2222222252080069, 0.18181784291570222,
-                          0.1538676077880223,  0.1325673784941912, 0.13197069099275918};
+    const double fit[] = {COOP__FIT_LOG};
     double f = m - 1, reciprocal = 1 / (m + 1);
     coop__wide s = {fma(f, reciprocal, 0.0), 0};
     s.low = fma(-s.high, f, fma(-2.0, s.high, f)) * reciprocal;
 
     coop__wide square = coop__wide_product(s, s.high, s.low);
-    coop__wide factor = coop__exact_sum(2.0 / 3, square.high * COOP__POLYNOMIAL(square.high, fit));
-    factor.low += 3.700743415417188e-17; /* the rest of 2/3 */
+    coop__wide factor = coop__exact_sum(COOP__TWO_THIRDS, square.high * COOP__POLYNOMIAL(square.high, fit));
+    factor.low += COOP__TWO_THIRDS_LOW;
     coop__wide tail = coop__wide_product(coop__wide_product(square, s.high, s.low), factor.high, factor.low);
 
     coop__wide sum = coop__exact_sum(2 * s.high, tail.high);
@@ -52,7 +50,7 @@ COOP_FN double coop__scaled_log(double x, double high, double low)
 }
 
 COOP_FN double coop__log2(double x) { return coop__scaled_log(x, COOP__LOG2E, COOP__LOG2E_LOW); }
-COOP_FN double coop__log10(double x) { return coop__scaled_log(x, 0.4342944819032518, 1.098319650216765e-17); }
+COOP_FN double coop__log10(double x) { return coop__scaled_log(x, COOP__LOG10E, COOP__LOG10E_LOW); }
 
 COOP_FN double coop__log1p(double x)
 {
@@ -64,6 +62,23 @@ COOP_FN double coop__log1p(double x)
     double rounded_away = x - (sum - 1);
     return logarithm.high + (logarithm.low + rounded_away / sum);
 }
+
+/* ln(a + sqrt(a^2 + 1)), written so that nothing cancels. Where the square could overflow, it is ln(2 a). */
+COOP_FN double coop__asinh(double x)
+{
+    double a = fabs(x), square = a * a;
+    bool large = a > 1e18;
+    return copysign(coop__log1p(large ? a : a + square / (1 + sqrt(1 + square))) + (large ? COOP__LN2 : 0), x);
+}
+
+COOP_FN double coop__acosh(double x)
+{
+    double t = x < 1 ? (double)NAN : x - 1;
+    bool large = x > 1e18;
+    return coop__log1p(large ? x : t + sqrt(fma(t, t, 2 * t))) + (large ? COOP__LN2 : 0);
+}
+
+COOP_FN double coop__atanh(double x) { return copysign(0.5 * coop__log1p(2 * fabs(x) / (1 - fabs(x))), x); }
 
 COOP__OUTLINE double coop__pow(double x, double y)
 {
