@@ -7,6 +7,7 @@ foreach(source IN LISTS sources)
     coop_add_program(example_${name} ${source})
     set_target_properties(example_${name} PROPERTIES OUTPUT_NAME ${name})
     coop_add_backend_tests(example_${name} example_${name} ${${name}_arguments})
+    set_property(TEST example_${name}.cpu APPEND PROPERTY ENVIRONMENT COOP_STRICT=1)
     list(APPEND commands COMMAND ${CMAKE_COMMAND} -E echo "== ${name}" COMMAND example_${name} ${${name}_arguments})
 endforeach()
 

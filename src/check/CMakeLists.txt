@@ -1,7 +1,15 @@
 # Apart from libcoop, so that only a checked program gets these __tsan_* hooks.
 add_library(coop_check STATIC
-    access.c atomics.c barriers.c c11_atomics.c carve.c clock.c cuda.c findings.c footprint.c hooks.c host_access.c
-    host_calls.c launch.c libc.c own.c peers.c pending.c pool.c queues.c region.c shadow.c stray.c warnings.c written.c)
+    # From the lowest layer up. A file uses only those that are listed before it.
+    pool.c clock.c written.c queues.c
+    origins.c region.c releases.c
+    warnings.c trial.c findings.c
+    shadow.c stray.c own.c peers.c
+    access.c
+    barriers.c atomics.c cuda.c
+    pending.c footprint.c host_access.c host_calls.c
+    launch.c
+    hooks.c libc.c c11_atomics.c)
 coop_use_library_settings(coop_check)
 target_link_libraries(coop_check PUBLIC coop)
 # The checker starts even in a program that has no checked file, so that it can say so.

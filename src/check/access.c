@@ -1,36 +1,13 @@
-/* One access to memory, from its address to the checks of each of its words. */
+#include "access.h"
+
 #include "cpu/scheduler.h"
 #include "findings.h"
+#include "origins.h"
 #include "own.h"
+#include "peers.h"
 #include "shadow.h"
+#include "stray.h"
 #include "warnings.h"
-
-__attribute__((noinline)) static uint32_t add_origin(traced_launch *trace, code_origin origin, uint32_t *bucket)
-{
-    if (trace->origin_count + 1 >= trace->origin_capacity) {
-        uint32_t capacity = trace->origin_capacity ? 2 * trace->origin_capacity : 256;
-        if (capacity > 1U << ORIGIN_BITS) coop__raise_out_of_memory(coop__current);
-        trace->origins = coop__resized(trace->origins, capacity * sizeof *trace->origins);
-        trace->origin_capacity = capacity;
-    }
-    trace->origins[++trace->origin_count] = (origin_entry){.origin = origin, .next = *bucket};
-    return *bucket = trace->origin_count;
-}
-
-/* The site is kept with the instruction, which may lie in one of the library's functions. */
-static inline uint32_t origin_number(traced_launch *trace, const void *pc, coop__site site)
-{
-    uint32_t *bucket = &trace->origin_buckets[((uintptr_t)pc ^ (uintptr_t)site >> 3) % ORIGIN_BUCKETS];
-    for (uint32_t i = *bucket; i; i = trace->origins[i].next)
-        if (trace->origins[i].origin.pc == pc && trace->origins[i].origin.site == site) return i;
-    return add_origin(trace, (code_origin){pc, site}, bucket);
-}
-
-bool coop__is_silenced(cpu_thread *self, checked_kind kind, const void *pc)
-{
-    traced_launch *trace = trace_of(self);
-    return coop__is_silenced_at(trace, kind, origin_number(trace, pc, self->site));
-}
 
 /* The recent regions are those of all resident blocks, of which a thread may reach only its cluster's. */
 static inline region *region_of(cpu_thread *self, const void *address, size_t bytes, bool writes, const void *pc)

@@ -5,48 +5,9 @@
  */
 #include "order.h"
 
-/* What one resident block, or cluster, has released on a location, at its own scope or wider. */
-typedef struct local_release {
-    struct local_release *next;
-    const cpu_cluster *cluster; /* its memory outlives it */
-    coop_index cluster_id;
-    const cpu_block *block; /* null for the cluster */
-    vector_clock clock;
-} local_release;
-
-/* The releases that a word's present value carries. */
-typedef struct location {
-    vector_clock grid;
-    local_release *locals;
-    uint64_t changed;      /* moments */
-    uint64_t owner_looked; /* of shared memory */
-    uint32_t releaser;     /* the last */
-} location;
-
-static void drop_local(traced_launch *trace, local_release **link)
-{
-    local_release *local = *link;
-    *link = local->next;
-    clear_clock(&trace->clocks, &local->clock);
-    coop__pool_give(&trace->pool, local, sizeof *local);
-}
-
-static void drop_releases(traced_launch *trace, location *at)
-{
-    clear_clock(&trace->clocks, &at->grid);
-    while (at->locals) drop_local(trace, &at->locals);
-}
-
-void coop__forget_signals(traced_launch *trace, shadow_slot *slot)
-{
-    if (slot->mbarrier) coop__free_mbarrier(trace, slot->mbarrier);
-    if (slot->location) {
-        drop_releases(trace, slot->location);
-        coop__pool_give(&trace->pool, slot->location, sizeof(location));
-    }
-    slot->location = NULL;
-    slot->mbarrier = NULL;
-}
+#include "access.h"
+#include "releases.h"
+#include "shadow.h"
 
 /* The clock that the caller shares with the threads of one scope; null if there is none yet, unless `create`. */
 static vector_clock *clock_at(const probe *p, location *at, scope_index scope, bool create)
@@ -58,7 +19,7 @@ static vector_clock *clock_at(const probe *p, location *at, scope_index scope, b
     for (local_release **link = &at->locals; *link;) {
         local_release *local = *link;
         if (local->cluster->id != local->cluster_id || !local->cluster->trace) {
-            drop_local(p->trace, link); /* nobody is left who could acquire it */
+            coop__drop_local(p->trace, link); /* nobody is left who could acquire it */
             continue;
         }
         if (local->cluster == cluster && local->block == block) return &local->clock;
@@ -109,7 +70,7 @@ static void write_to(const probe *p, location *at, bool releases, bool continues
     if (!at) at = make_location(p);
 
     /* A store ends the chain, unless it follows its own thread's release. */
-    if (!continues && at->releaser != thread->now.thread) drop_releases(p->trace, at);
+    if (!continues && at->releaser != thread->now.thread) coop__drop_releases(p->trace, at);
     for (scope_index scope = BLOCK_SCOPE; scope < SCOPES; scope++) {
         const vector_clock *released = releases && scope <= p->access.scope ? &thread->now : &thread->fenced[scope];
         vector_clock *clock = released->epoch ? clock_at(p, at, scope, true) : NULL;
@@ -155,10 +116,4 @@ void coop__trace_fence(cpu_thread *self, coop_order order, coop_level level)
     for (scope_index scope = BLOCK_SCOPE; scope <= widest; scope++)
         assign_clock(clocks, &thread->fenced[scope], thread->now);
     tick(thread);
-}
-
-bool coop__owner_looked_since(const region *memory, size_t offset, uint64_t moment)
-{
-    const shadow_slot *slot = existing_slot(memory, offset, SIGNALS);
-    return slot && slot->location && slot->location->owner_looked > moment;
 }

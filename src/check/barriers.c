@@ -1,6 +1,11 @@
 /* How barriers order memory: a warp's, a block's, a cluster's, and barrier objects. */
 #include "order.h"
 
+#include "access.h"
+#include "releases.h"
+#include "shadow.h"
+#include "stray.h"
+
 #include <string.h>
 
 /* The calls that meet, but order none of the user's memory. Each is the start of one or more names. */
@@ -109,21 +114,6 @@ void coop__trace_cluster_wait(cpu_thread *self)
 {
     coop__learn(&trace_of(self)->clocks, &self->trace->now.known, self->block->cluster->trace->arrived,
                 coop__call_promises_order(self));
-}
-
-/* What a barrier object's own block has released on it, and what other blocks have. */
-typedef struct mbarrier_clocks {
-    vector_clock arriving[2];
-    knowledge arrived[2];
-} mbarrier_clocks;
-
-void coop__free_mbarrier(traced_launch *trace, mbarrier_clocks *clocks)
-{
-    for (int remote = 0; remote < 2; remote++) {
-        clear_clock(&trace->clocks, &clocks->arriving[remote]);
-        forget(&trace->clocks, &clocks->arrived[remote]);
-    }
-    coop__pool_give(&trace->pool, clocks, sizeof *clocks);
 }
 
 static mbarrier_clocks *clocks_of(cpu_thread *self, const void *barrier, bool *remote)

@@ -3,7 +3,7 @@
  * consistent here. In a kernel they are traced with the order given, at the grid's scope.
  */
 #include "cpu/scheduler.h"
-#include "host.h"
+#include "host_access.h"
 #include "order.h"
 
 #include "runtime/locks.h"

@@ -1,6 +1,6 @@
 #include "cuda.h"
 
-#include "trace.h"
+#include "access.h"
 
 void coop__trace_cuda_read(cpu_thread *self, const void *address, size_t bytes, bool needs_value)
 {

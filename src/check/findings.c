@@ -1,13 +1,10 @@
 #include "findings.h"
 
-#include "carve.h"
+#include "origins.h"
+#include "region.h"
+#include "trial.h"
 
 #include <string.h>
-
-const char *const coop__checked_kinds[CHECKED_KINDS] = {
-    [DATA_RACE] = "data-race",         [OUT_OF_BOUNDS] = "out-of-bounds", [MISALIGNED] = "misaligned",
-    [UNINITIALIZED] = "uninitialized", [DEAD_BLOCK] = "dead-block",
-};
 
 enum { MAX_FINDINGS = 64 };
 
@@ -31,20 +28,6 @@ static bool same_origins(const finding *f, const word_access *access, const word
 {
     return (f->access.origin == access->origin && f->earlier.origin == earlier->origin)
            || (f->access.origin == earlier->origin && f->earlier.origin == access->origin);
-}
-
-bool coop__is_silenced_at(traced_launch *trace, checked_kind kind, uint32_t origin)
-{
-    const report_filter *filter = &trace->launch->reports.filter;
-    if (trace->ignored[kind] || !filter->names_lines || !origin) return trace->ignored[kind];
-    origin_entry *entry = &trace->origins[origin];
-    if (!entry->is_looked_up) {
-        source_place place = coop__locate(trace->launch->config->kernel, entry->origin);
-        for (checked_kind k = DATA_RACE; k < CHECKED_KINDS; k++)
-            if (coop__ignores(filter, coop__checked_kinds[k], place.name.text)) entry->silenced |= (uint8_t)(1U << k);
-        entry->is_looked_up = true;
-    }
-    return entry->silenced >> kind & 1;
 }
 
 /* Counts one more instance. Null where the kind is ignored, or there are too many findings. */

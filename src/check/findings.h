@@ -4,11 +4,6 @@
 
 #include "trace.h"
 
-extern const char *const coop__checked_kinds[CHECKED_KINDS];
-
-/* Whether COOP_IGNORE silences a kind at the line of an origin, which may be 0 for none. */
-bool coop__is_silenced_at(traced_launch *trace, checked_kind kind, uint32_t origin);
-
 /* `lanes` of the earlier access are not ordered before the probe's. */
 void coop__found_race(const probe *p, const word_access *earlier, uint32_t lanes);
 void coop__found_uninitialized(const probe *p);

@@ -1,10 +1,11 @@
-/* What a launch touched, read from its shadow memory when it has ended, for the races between streams. */
-#include "pending.h"
+#include "footprint.h"
+
+#include "region.h"
 #include "shadow.h"
 
 #include <stdlib.h>
 
-_Static_assert(PAGE_WORDS *WORD_BYTES == PENDING_PAGE_BYTES, "both have the same pages");
+_Static_assert(PENDING_PAGE_BYTES / WORD_BYTES == PAGE_WORDS, "both have the same pages");
 
 enum { MOST_SORTS = 16 };
 

@@ -1,6 +1,9 @@
 /* The calls that -fsanitize=thread puts before each access, under the compilers' names, and those that coop adds. */
 #include "hooks.h"
 
+#include "launch.h"
+#include "trial.h"
+
 #include <string.h>
 
 #define HOOK(name, bytes, alignment, writes) \
@@ -36,7 +39,7 @@ ENTRY(void, __tsan_vptr_update, void *address, void *table)
 
 ENTRY(void, __tsan_init, void) { coop__install_checker(); }
 /* As early as an instrumented file's own call, for a program that has none. */
-__attribute__((used, section(".init_array.00099"))) static void (*start)(void) = coop__install_checker;
+__attribute__((used, section(".init_array.00099"))) static void (*install)(void) = coop__install_checker;
 ENTRY(void, __tsan_func_entry, void *caller) { (void)caller; }
 ENTRY(void, __tsan_func_exit, void) {}
 
@@ -59,4 +62,10 @@ ENTRY(void, coop__checked_chunk, void *to, const void *from, size_t bytes)
     cpu_thread *self = traced_thread_now();
     if (self) coop__trace_chunk(self, to, from, bytes, CALLER);
     memmove(to, from, bytes);
+}
+
+ENTRY(void *, coop__checked_carve, void *start, size_t bytes, const char *file, int line)
+{
+    cpu_thread *self = traced_thread_now();
+    return self ? coop__trace_carve(self, start, bytes, file, line, CALLER) : start;
 }

@@ -2,25 +2,11 @@
 #ifndef COOP__CHECK_HOOKS_H
 #define COOP__CHECK_HOOKS_H
 
-#include "host.h"
+#include "access.h"
+#include "entry.h"
+#include "host_access.h"
 #include "own.h"
-
-/* An address within the calling instruction. */
-#define CALLER ((const char *)__builtin_return_address(0) - 1)
-
-/* NOLINTBEGIN(bugprone-macro-parentheses) */
-#define ENTRY(type, name, ...)           \
-    COOP__EXPORT type name(__VA_ARGS__); \
-    type name(__VA_ARGS__)
-#define ALIAS(name, target) COOP__EXPORT __typeof__(target) name __attribute__((alias(#target)))
-/* NOLINTEND(bugprone-macro-parentheses) */
-
-/* The running thread of a checked launch, or null. */
-static inline cpu_thread *traced_thread_now(void)
-{
-    cpu_thread *self = coop__current;
-    return self && self->trace ? self : NULL;
-}
+#include "stray.h"
 
 static inline void note_access(const void *address, size_t bytes, size_t alignment, bool writes, const void *pc)
 {

@@ -1,5 +1,4 @@
-/* Host code that touches device memory. It works on the CPU, where both are one memory, and crashes with a GPU. */
-#include "host.h"
+#include "host_access.h"
 
 #include "runtime/locks.h"
 

@@ -1,7 +1,7 @@
-/* What the host's calls do to the order among streams, and to what counts as written. */
-#include "host.h"
-#include "pending.h"
-#include "trace.h"
+#include "host_calls.h"
+
+#include "footprint.h"
+#include "host_access.h"
 
 #include "runtime/locks.h"
 

@@ -2,10 +2,17 @@
  * The checker's part in a launch. Shadow memory and clocks last for one launch, and pending.h keeps what
  * another stream's work might race with.
  */
-#include "carve.h"
+#include "launch.h"
+
+#include "access.h"
 #include "findings.h"
-#include "host.h"
+#include "host_calls.h"
 #include "order.h"
+#include "origins.h"
+#include "peers.h"
+#include "region.h"
+#include "shadow.h"
+#include "trial.h"
 #include "warnings.h"
 
 #include <stdlib.h>

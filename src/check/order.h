@@ -2,7 +2,7 @@
 #ifndef COOP__CHECK_ORDER_H
 #define COOP__CHECK_ORDER_H
 
-#include "shadow.h"
+#include "trace.h"
 
 /* barriers.c */
 /* Whether the library call that the thread is in orders the user's memory. */
@@ -14,15 +14,10 @@ void coop__trace_cluster_arrive(cpu_thread *self, bool relaxed);
 void coop__trace_cluster_end_phase(cpu_thread *self);
 void coop__trace_cluster_wait(cpu_thread *self);
 void coop__trace_mbarrier(cpu_thread *self, const void *barrier, mbarrier_event event, coop_level level);
-void coop__free_mbarrier(traced_launch *trace, struct mbarrier_clocks *clocks);
 
 /* atomics.c */
 void coop__trace_atomic(cpu_thread *self, const void *address, uint32_t bytes, atomic_kind kind, coop_order order,
                         coop_level level);
 void coop__trace_fence(cpu_thread *self, coop_order order, coop_level level);
-/* Whether a thread of the block that owns this shared word has read it atomically since `moment`. */
-bool coop__owner_looked_since(const region *memory, size_t offset, uint64_t moment);
-/* Empties a slot in the plane of SIGNALS. */
-void coop__forget_signals(traced_launch *trace, shadow_slot *slot);
 
 #endif

@@ -2,7 +2,10 @@
  * Overruns of a thread's own arrays. The compiler checks an index against its array's type, and a pointer against its
  * variable where it can see which that is. What is left is caught where it reaches the end of its function's variables.
  */
-#include "hooks.h"
+#include "own.h"
+
+#include "entry.h"
+#include "origins.h"
 
 #include <dlfcn.h>
 #include <stdlib.h>

@@ -1,9 +1,7 @@
-/*
- * A block's shared memory lasts from its start until its last thread returns. So another block's access must happen
- * after something that the owner did, and before the end of one of the owner's threads, however this run turned out.
- */
+#include "peers.h"
+
 #include "findings.h"
-#include "order.h"
+#include "releases.h"
 
 /* A thread's last access of one sort. Whatever follows it follows the earlier ones too. */
 typedef struct visit {

@@ -10,19 +10,11 @@
 
 #include "cpu/report.h"
 
-struct traced_launch;
-
 enum { PENDING_PAGE_BYTES = 256, MOST_STREAM_RACES = 16 };
 
 typedef struct {
     uint64_t words[PENDING_PAGE_BYTES / 64];
 } page_mask; /* a bit for each byte */
-
-/* What the checker keeps for an allocation. */
-typedef struct traced_allocation {
-    written_map *written;
-    struct pending_access **pages; /* a list for each page; null until some stream's work touches one */
-} traced_allocation;
 
 /* One launch or copy. */
 typedef struct {
@@ -70,8 +62,5 @@ void coop__free_pending(traced_allocation *memory);
 
 /* Prints the work's races, and forgets them. */
 void coop__report_stream_races(queued_work *work, reporter *reports);
-
-/* footprint.c: all of a launch's accesses to device memory, from its shadow. */
-void coop__add_launch_pending(queued_work *work, struct traced_launch *trace);
 
 #endif

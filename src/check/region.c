@@ -1,6 +1,6 @@
-/* What an address points to. */
-#include "pending.h"
-#include "shadow.h"
+#include "region.h"
+
+#include "slots.h"
 
 #include <link.h>
 #include <stdlib.h>
@@ -31,19 +31,6 @@ phrase coop__region_name(const traced_launch *trace, const region *memory)
     int argument = argument_into(config, memory);
     return coop__phrase("device allocation %lu (%zu bytes%s)", memory->number, memory->bytes,
                         argument ? coop__phrase(", the kernel's argument %d", argument).text : "");
-}
-
-static bool is_argument(const coop__resolved_launch *config, const void *address, size_t bytes)
-{
-    int count = config->kernel->parameters;
-    if (holds(&(region){.start = (const char *)config->arguments, .bytes = (size_t)count * sizeof(void *)}, address,
-              bytes))
-        return true;
-    for (int i = 0; i < count; i++)
-        if (holds(&(region){.start = config->arguments[i], .bytes = config->kernel->parameter_bytes[i]}, address,
-                  bytes))
-            return true;
-    return false;
 }
 
 /* How many bytes lie between an address and a variable. */
@@ -117,7 +104,7 @@ address_kind coop__classify(const cpu_thread *self, const void *address, region 
     return search.is_variable ? HOST_VARIABLE : UNKNOWN;
 }
 
-static region *adopt(traced_launch *trace, const region *description)
+region *coop__adopt_region(traced_launch *trace, const region *description)
 {
     region **list = description->owner ? &description->owner->trace->regions : &trace->regions;
     for (region *memory = *list; memory; memory = memory->next)
@@ -133,37 +120,11 @@ static region *adopt(traced_launch *trace, const region *description)
     return memory;
 }
 
-region *coop__find_region(cpu_thread *self, const void *address, size_t bytes, bool writes, const void *pc)
-{
-    traced_launch *trace = trace_of(self);
-    if (!writes && is_argument(trace->launch->config, address, bytes)) return NULL;
-    region found = {0};
-    if (coop__classify(self, address, &found) == NEAR_REGION && holds(&found, address, bytes)
-        && !(writes && found.space == CONSTANTS))
-        return *recent_region(trace, address) = adopt(trace, &found);
-    coop__refuse_access(self, address, bytes, writes, pc);
-    return NULL;
-}
-
 void coop__trace_mapping(cpu_thread *self, const void *mapped)
 {
     region *recent = *recent_region(trace_of(self), mapped), found;
     if (recent && holds(recent, mapped, 1))
         recent->is_mapped = true;
     else if (nearest_variable(self, mapped, &found))
-        adopt(trace_of(self), &found)->is_mapped = true;
-}
-
-/* The shadow of device memory goes with the launch's pool. */
-void coop__free_regions(traced_launch *trace, region *list)
-{
-    if (list) memset((void *)trace->recent, 0, sizeof trace->recent);
-    while (list) {
-        region *next = list->next;
-        if (list->space == SHARED_MEMORY && list->pages) coop__free_shadow(trace, list);
-        if (list->space == SHARED_MEMORY) free(list->written);
-        free(list->pages);
-        free(list);
-        list = next;
-    }
+        coop__adopt_region(trace_of(self), &found)->is_mapped = true;
 }

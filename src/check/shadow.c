@@ -1,8 +1,10 @@
 #include "shadow.h"
 
 #include "findings.h"
-#include "order.h"
+#include "origins.h"
+#include "releases.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 /* Accesses that no later one has yet been ordered after. */
@@ -260,7 +262,7 @@ void coop__land_word(const probe *p)
     sweep(p, slot);
 }
 
-void coop__free_shadow(traced_launch *trace, region *memory)
+static void free_shadow(traced_launch *trace, region *memory)
 {
     for (shadow_page *page = memory->pages; page < memory->pages + page_count(memory); page++) {
         for (plane which = WRITES; which < PLANES; which++) {
@@ -274,5 +276,18 @@ void coop__free_shadow(traced_launch *trace, region *memory)
             }
             coop__pool_give(&trace->pool, slots, PAGE_WORDS * sizeof *slots);
         }
+    }
+}
+
+void coop__free_regions(traced_launch *trace, region *list)
+{
+    if (list) memset((void *)trace->recent, 0, sizeof trace->recent);
+    while (list) {
+        region *next = list->next;
+        if (list->space == SHARED_MEMORY && list->pages) free_shadow(trace, list);
+        if (list->space == SHARED_MEMORY) free(list->written);
+        free(list->pages);
+        free(list);
+        list = next;
     }
 }

@@ -1,5 +1,7 @@
-/* The faults of addresses: out-of-bounds and misaligned. */
-#include "carve.h"
+#include "stray.h"
+
+#include "origins.h"
+#include "trial.h"
 
 /* A block of any cluster, running or ended, whose shared memory has the address. */
 static const cpu_block *block_that_holds(const cpu_worker *worker, const void *address)
@@ -48,7 +50,7 @@ static phrase describe_stray(const cpu_thread *self, const void *address, size_t
                         offset < 0 ? "is before the start of" : "passes the end of", name.text);
 }
 
-void coop__refuse_access(cpu_thread *self, const void *address, size_t bytes, bool writes, const void *pc)
+static void refuse_access(cpu_thread *self, const void *address, size_t bytes, bool writes, const void *pc)
 {
     if (coop__is_silenced(self, OUT_OF_BOUNDS, pc)) return;
     region near = {0};
@@ -59,6 +61,31 @@ void coop__refuse_access(cpu_thread *self, const void *address, size_t bytes, bo
                        "an atomic or an asynchronous copy cannot use a thread's own variable");
     coop__raise_at(self, pc, "out-of-bounds", "this %s of %zu byte%s %s", writes ? "write" : "read", bytes,
                    bytes == 1 ? "" : "s", describe_stray(self, address, bytes).text);
+}
+
+static bool is_argument(const coop__resolved_launch *config, const void *address, size_t bytes)
+{
+    int count = config->kernel->parameters;
+    if (holds(&(region){.start = (const char *)config->arguments, .bytes = (size_t)count * sizeof(void *)}, address,
+              bytes))
+        return true;
+    for (int i = 0; i < count; i++)
+        if (holds(&(region){.start = config->arguments[i], .bytes = config->kernel->parameter_bytes[i]}, address,
+                  bytes))
+            return true;
+    return false;
+}
+
+region *coop__find_region(cpu_thread *self, const void *address, size_t bytes, bool writes, const void *pc)
+{
+    traced_launch *trace = trace_of(self);
+    if (!writes && is_argument(trace->launch->config, address, bytes)) return NULL;
+    region found = {0};
+    if (coop__classify(self, address, &found) == NEAR_REGION && holds(&found, address, bytes)
+        && !(writes && found.space == CONSTANTS))
+        return *recent_region(trace, address) = coop__adopt_region(trace, &found);
+    refuse_access(self, address, bytes, writes, pc);
+    return NULL;
 }
 
 void coop__refuse_unmapped(cpu_thread *self, const region *memory, bool writes, const void *pc)

@@ -91,7 +91,7 @@ typedef struct {
 
 enum { ORIGIN_BUCKETS = 1024, RECENT_REGIONS = 256, KNOWN_CALLS = 64 };
 
-/* carve.c: a second run of the launch, in another process. */
+/* trial.h: a second run of the launch, in another process. */
 typedef struct {
     pid_t child; /* 0 until it has begun, and negative if it could not */
     int socket;
@@ -153,51 +153,11 @@ static inline bool on_own_stack(const cpu_thread *self, const void *address)
     return (uintptr_t)address - (uintptr_t)self->fiber->low < (uintptr_t)(self->fiber->high - self->fiber->low);
 }
 
-/* launch.c */
-void coop__install_checker(void);
-
-/* access.c: a plain access by instrumented code at `pc`, to anything but the caller's stack. */
-void coop__trace_plain(cpu_thread *self, const void *address, size_t bytes, bool writes, const void *pc);
-/* Whether COOP_IGNORE silences a kind at the caller's instruction or, where `pc` is null, at its current call. */
-bool coop__is_silenced(cpu_thread *self, checked_kind kind, const void *pc);
-/* Its region is null where the access leaves no trace. */
-probe coop__trace_atomic_access(cpu_thread *self, const void *address, size_t bytes, atomic_kind kind,
-                                scope_index scope);
-void coop__trace_store(cpu_thread *self, const void *address, uint32_t bytes);
-void coop__trace_copy(cpu_thread *self, const async_copy *copy, bool landing);
-/* These three are described in target/cpu/checked.h. Only a chunk's addresses may be on the caller's stack. */
-void coop__trace_chunk(cpu_thread *self, void *to, const void *from, size_t bytes, const void *pc);
-void coop__check_copy_source(cpu_thread *self, const void *from, size_t bytes);
-void coop__check_vector_is_whole(cpu_thread *self, const void *address, const void *pc);
-
-/* region.c: null where the access is legal but untraced, or is a fault that is ignored. Raises any other. */
-region *coop__find_region(cpu_thread *self, const void *address, size_t bytes, bool writes, const void *pc);
-void coop__trace_mapping(cpu_thread *self, const void *mapped);
-void coop__free_regions(traced_launch *trace, region *list);
-/* "`partial` (128 bytes of shared memory)". */
-phrase coop__region_name(const traced_launch *trace, const region *memory);
-
-typedef enum { NEAR_REGION, FREED, HOST_VARIABLE, UNKNOWN } address_kind;
-/* Describes the region that an address lies in or near. The description has no shadow. */
-address_kind coop__classify(const cpu_thread *self, const void *address, region *found);
-
-/* stray.c: the faults of addresses. Each returns only if there is none, or it is silenced. */
-void coop__refuse_access(cpu_thread *self, const void *address, size_t bytes, bool writes, const void *pc);
-void coop__refuse_unmapped(cpu_thread *self, const region *memory, bool writes, const void *pc);
-void coop__check_alignment(cpu_thread *self, const void *address, size_t alignment, const void *pc);
-
-static inline region **recent_region(traced_launch *trace, const void *address)
+/* The running thread of a checked launch, or null. */
+static inline cpu_thread *traced_thread_now(void)
 {
-    return &trace->recent[(uintptr_t)address / SHARED_GAP_BYTES % RECENT_REGIONS];
+    cpu_thread *self = coop__current;
+    return self && self->trace ? self : NULL;
 }
-
-static inline bool holds(const region *memory, const void *address, size_t bytes)
-{
-    return bytes <= memory->bytes && (uintptr_t)address - (uintptr_t)memory->start <= memory->bytes - bytes;
-}
-
-/* peers.c: an access to another block's shared memory, and the end of a block, which must come after each. */
-void coop__trace_visit(const probe *p);
-void coop__trace_block_end(cpu_thread *last);
 
 #endif

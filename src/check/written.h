@@ -16,6 +16,12 @@ typedef struct {
     size_t offset, bytes;
 } byte_range;
 
+/* What the checker keeps for an allocation. */
+typedef struct traced_allocation {
+    written_map *written;
+    struct pending_access **pages; /* pending.h's: a list for each page; null until some stream's work touches one */
+} traced_allocation;
+
 /* With nothing written. Null when out of memory; `free` frees it. */
 written_map *coop__new_written_map(const char *fresh, size_t bytes);
 

@@ -26,8 +26,10 @@ static coop_status get_device(int *device)
 
 static coop_status get_properties(coop_properties *properties)
 {
+    int multiprocessors = 0;
+    if (coop__read_multiprocessors(&multiprocessors)) return COOP_INVALID;
     *properties = (coop_properties){.name = "CPU",
-                                    .multiprocessors = MULTIPROCESSORS,
+                                    .multiprocessors = multiprocessors,
                                     .max_threads_per_multiprocessor = THREADS_PER_MULTIPROCESSOR,
                                     .max_cluster_blocks = CLUSTER_BLOCKS,
                                     .max_shared_bytes = MAX_SHARED_BYTES,
@@ -44,7 +46,9 @@ static coop_status kernel_limits(const coop__kernel *kernel, coop__limits *limit
 
 static coop_status resident_blocks(const coop__resolved_launch *launch, coop_index *blocks)
 {
-    *blocks = coop__resident_clusters(launch) * coop__product_of(launch->cluster);
+    int multiprocessors = 0;
+    if (coop__read_multiprocessors(&multiprocessors)) return COOP_INVALID;
+    *blocks = coop__resident_clusters(launch, multiprocessors) * coop__product_of(launch->cluster);
     return COOP_OK;
 }
 

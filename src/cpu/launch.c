@@ -11,13 +11,13 @@ const cpu_checker *coop__cpu_checker;
 static coop_index smaller(coop_index a, coop_index b) { return a < b ? a : b; }
 
 /* Static shared memory is known only once a kernel runs, so it does not count. Any one cluster fits. */
-coop_index coop__resident_clusters(const coop__resolved_launch *config)
+coop_index coop__resident_clusters(const coop__resolved_launch *config, int multiprocessors)
 {
     coop_index warps = (coop__product_of(config->block) + COOP_WARP_SIZE - 1) / COOP_WARP_SIZE;
     coop_index blocks = smaller(BLOCKS_PER_MULTIPROCESSOR, THREADS_PER_MULTIPROCESSOR / COOP_WARP_SIZE / warps);
     if (config->shared_bytes)
         blocks = smaller(blocks, SHARED_BYTES_PER_MULTIPROCESSOR / (coop_index)config->shared_bytes);
-    coop_index clusters = blocks * MULTIPROCESSORS / coop__product_of(config->cluster);
+    coop_index clusters = blocks * multiprocessors / coop__product_of(config->cluster);
     return clusters ? clusters : 1;
 }
 
@@ -123,7 +123,6 @@ coop_status coop__run_launch(const coop__resolved_launch *config)
                          .block_threads = (uint32_t)coop__product_of(config->block),
                          .cluster_blocks = (uint32_t)coop__product_of(config->cluster),
                          .blocks = coop__product_of(config->grid),
-                         .resident_clusters = coop__resident_clusters(config),
                          .checker = config->kernel->checked ? coop__cpu_checker : NULL,
                          .reports = {.kernel = config->kernel->name},
                          .epoch = 1,
@@ -138,6 +137,7 @@ coop_status coop__run_launch(const coop__resolved_launch *config)
     coop_status status = coop__read_settings(&launch.settings);
     if (!status && coop__cpu_checker) status = coop__read_filter(&launch.reports.filter);
     if (status) return status;
+    launch.resident_clusters = coop__resident_clusters(config, launch.settings.multiprocessors);
     launch.worker_count = count_workers(&launch);
     launch.workers = calloc((size_t)launch.worker_count, sizeof *launch.workers);
     if (!launch.workers) return coop__fail(COOP_NO_MEMORY, "there is no memory to launch %s", config->kernel->name);

@@ -15,15 +15,14 @@
 #include <pthread.h>
 #include <stdatomic.h>
 
-/* A small device with an H100's multiprocessors. */
+/* The device has an H100's multiprocessors, as many as the settings say. */
 enum {
-    MULTIPROCESSORS = 4,
     THREADS_PER_MULTIPROCESSOR = 2048,
     BLOCKS_PER_MULTIPROCESSOR = 32,
     SHARED_BYTES_PER_MULTIPROCESSOR = 228 * 1024,
     MAX_SHARED_BYTES = 227 * 1024,
     MAX_STATIC_SHARED_BYTES = 48 * 1024, /* on a GPU */
-    MAX_RESIDENT_BLOCKS = MULTIPROCESSORS * BLOCKS_PER_MULTIPROCESSOR,
+    MAX_RESIDENT_BLOCKS = MOST_MULTIPROCESSORS * BLOCKS_PER_MULTIPROCESSOR,
     MAX_WARPS = COOP__MAX_BLOCK_THREADS / COOP_WARP_SIZE,
     HARDWARE_BARRIERS = 16,
 };
@@ -222,7 +221,7 @@ static inline uint32_t next_random(cpu_worker *worker)
 }
 
 /* launch.c */
-coop_index coop__resident_clusters(const coop__resolved_launch *config);
+coop_index coop__resident_clusters(const coop__resolved_launch *config, int multiprocessors);
 coop_status coop__run_launch(const coop__resolved_launch *config);
 /* Ends RUNNING. True for the one caller that did, which may then say why. */
 bool coop__stop_launch(cpu_launch *launch, launch_state state);

@@ -69,11 +69,22 @@ static inline cpu_meeting **find(cpu_meeting **link, const member_set *members)
     return link;
 }
 
+static coop_index resident_blocks(const cpu_launch *launch)
+{
+    return launch->resident_clusters * launch->cluster_blocks;
+}
+
+static size_t arrived_bytes(const cpu_launch *launch)
+{
+    size_t words = (size_t)resident_blocks(launch) / 32 + 1;
+    return (words > MAX_WARPS ? words : MAX_WARPS) * sizeof(uint32_t);
+}
+
 /* Comes before any lock is taken, since it may stop the launch. */
 static void keep_a_spare(cpu_worker *worker)
 {
     if (worker->spare_meetings) return;
-    worker->spare_meetings = calloc(1, sizeof(cpu_meeting));
+    worker->spare_meetings = calloc(1, sizeof(cpu_meeting) + arrived_bytes(worker->launch));
     if (!worker->spare_meetings) coop__raise_out_of_memory(coop__current);
 }
 
@@ -88,6 +99,7 @@ static cpu_meeting *open_meeting(const cpu_thread *self, const arrival *call, ui
                              .block = self->block->id,
                              .thread = self->id,
                              .missing = expected};
+    memset(meeting->arrived, 0, arrived_bytes(launch_of(self)));
     return meeting;
 }
 
@@ -134,7 +146,7 @@ static void join_wide(cpu_thread *self, const arrival *call, coop_index block_st
     const member_set *members = &call->members;
     coop_index blocks = coop__member_blocks(launch, members);
     coop_index first_block = members->first / launch->block_threads;
-    if (blocks > MAX_RESIDENT_BLOCKS) return; /* they cannot all meet, which the headers or the hang will tell */
+    if (blocks > resident_blocks(launch)) return; /* they cannot all meet, which the headers or the hang will tell */
     uint32_t member = (uint32_t)(block_start / launch->block_threads - first_block);
     bool in_cluster = members->numbering == BY_CLUSTER
                       && first_block / launch->cluster_blocks == (first_block + blocks - 1) / launch->cluster_blocks;

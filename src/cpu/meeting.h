@@ -28,7 +28,7 @@ struct cpu_meeting {
     uint32_t thread;
 
     uint32_t missing;
-    uint32_t arrived[MAX_WARPS]; /* lanes by warp; in a wide meeting, a bit for each block from the first */
+    uint32_t arrived[]; /* lanes by warp; in a wide meeting, a bit for each block from the first */
 };
 
 /* `member` is a thread's id or, in a wide meeting, a block's place from the first. The meeting may be null. */

@@ -27,6 +27,14 @@ static coop_status read_setting(setting *s)
                       s->least, s->most);
 }
 
+coop_status coop__read_multiprocessors(int *count)
+{
+    setting multiprocessors = {"COOP_MULTIPROCESSORS", 1, MOST_MULTIPROCESSORS, 4, false};
+    if (read_setting(&multiprocessors)) return COOP_INVALID;
+    *count = (int)multiprocessors.value;
+    return COOP_OK;
+}
+
 coop_status coop__read_settings(cpu_settings *settings)
 {
     setting seed = {"COOP_SEED", 0, UINT64_MAX, 0, false};
@@ -40,7 +48,7 @@ coop_status coop__read_settings(cpu_settings *settings)
                                .workers = (int)workers.value,
                                .stack_bytes = (size_t)stack.value * 1024,
                                .hang_seconds = (double)hang.value};
-    return COOP_OK;
+    return coop__read_multiprocessors(&settings->multiprocessors);
 }
 
 coop_status coop__read_filter(report_filter *filter)

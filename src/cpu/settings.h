@@ -6,7 +6,10 @@
 
 #include <stdint.h>
 
+enum { MOST_MULTIPROCESSORS = 256 };
+
 typedef struct {
+    int multiprocessors;
     bool seeded;
     uint64_t seed;
     int workers; /* 0 leaves it to the launch */
@@ -15,6 +18,7 @@ typedef struct {
 } cpu_settings;
 
 coop_status coop__read_settings(cpu_settings *settings);
+coop_status coop__read_multiprocessors(int *count);
 coop_status coop__read_filter(report_filter *filter);
 
 #endif

@@ -176,7 +176,7 @@ static void admit_clusters(cpu_worker *worker, uint64_t round)
 static void run_round(cpu_worker *worker)
 {
     const cpu_launch *launch = worker->launch;
-    cpu_block *blocks[MAX_RESIDENT_BLOCKS];
+    cpu_block *blocks[worker->cluster_count * launch->cluster_blocks];
     uint32_t count = 0;
     for (cpu_cluster *cluster = worker->clusters; cluster; cluster = cluster->next)
         for (uint32_t b = launch->cluster_blocks; b--;) blocks[count++] = &cluster->blocks[b];

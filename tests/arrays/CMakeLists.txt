@@ -16,6 +16,7 @@ set_tests_properties(arrays.same_bits.seeded PROPERTIES ENVIRONMENT "COOP_BACKEN
 if(NOT COOP_CHECK AND NOT COOP_SANITIZE)
     coop_add_program(arrays_checked checked.c CHECK)
     coop_add_test(arrays.checked arrays_checked)
+    set_tests_properties(arrays.checked PROPERTIES ENVIRONMENT COOP_STRICT=1)
 endif()
 
 if(COOP_CHECK OR coop_gpu_compiler STREQUAL "none")

@@ -5,6 +5,9 @@ add_compile_definitions(_GNU_SOURCE)
 coop_add_program(faults_rules rules.c OPTIONS -DCOOP_DEBUG)
 coop_add_backend_tests(faults.rules faults_rules)
 
+coop_add_program(faults_large_grid large_grid.c GPU_COMPILER none)
+coop_add_test(faults.large_grid.cpu faults_large_grid)
+
 # The rest are about the CPU back end itself, and choose their own options.
 if(COOP_CHECK OR CMAKE_C_FLAGS MATCHES COOP__ARCH)
     coop_skip_test(check "the checker's own tests run in a plain build")
@@ -35,7 +38,11 @@ target_link_libraries(faults_portable PRIVATE portable_fibers)
 coop_add_test(faults.portable_fibers faults_portable member_of_split_returns)
 
 # The faults that need --check.
-foreach(name filters program scale)
+if(NOT coop_builds_checker)
+    coop_skip_test(check "this compiler cannot build the checker")
+    return()
+endif()
+foreach(name filters program scale streams)
     coop_add_program(check_${name} ${name}.c CHECK)
     coop_add_test(check.${name} check_${name})
 endforeach()
@@ -43,6 +50,8 @@ endforeach()
 coop_add_program(check_debugged debugged.c CHECK OPTIONS -O0)
 coop_add_test(check.gdb sh ${CMAKE_CURRENT_SOURCE_DIR}/gdb.sh $<TARGET_FILE:check_debugged>
     ${CMAKE_CURRENT_SOURCE_DIR}/debugged.c)
+
+coop_add_test(check.layers sh ${CMAKE_CURRENT_SOURCE_DIR}/layers.sh $<TARGET_FILE:coop_check>)
 
 # Every kind, with its line, under both compilers and whatever the optimizer does.
 if(CMAKE_C_COMPILER_ID MATCHES Clang)
@@ -58,7 +67,14 @@ foreach(compiler gcc clang)
         coop_skip_test(check.${compiler} "there is no ${compiler}")
         continue()
     endif()
-    foreach(source races.c ordering.c addresses.c rules.c hangs.c crashes.c)
+    coop_add_test(check.builds.${compiler} sh ${CMAKE_CURRENT_SOURCE_DIR}/builds.sh $<TARGET_FILE:coopcc> ${${compiler}})
+
+    # A correct program gives no warning either. With COOP_CHECK, that holds for every example.
+    coop_add_program(check_tour_${compiler} ${PROJECT_SOURCE_DIR}/examples/tour.c CHECK HOST_COMPILER ${${compiler}}
+        OPTIONS -O0)
+    coop_add_test(check.tour.${compiler} ${CMAKE_COMMAND} -E env COOP_STRICT=1 $<TARGET_FILE:check_tour_${compiler}>)
+
+    foreach(source races.c ordering.c addresses.c hidden.c warnings.c rules.c hangs.c crashes.c)
         get_filename_component(name ${source} NAME_WE)
         foreach(level O0 O2)
             set(target check_${name}_${compiler}_${level})

@@ -4,7 +4,7 @@
  */
 #include "ptx/thread.h"
 
-#include "check/trace.h"
+#include "check/stray.h"
 
 #include <string.h>
 

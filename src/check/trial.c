@@ -4,14 +4,15 @@
  * COOP_CARVE. The child runs the rest of the launch as a trial, in which each carved array is a shared variable of its
  * own, with a gap around it. It tells the parent of the first access to a gap, and nothing else that it does is seen.
  */
-#include "carve.h"
-#include "hooks.h"
+#include "trial.h"
+
 #include "warnings.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/socket.h>
@@ -76,12 +77,11 @@ static void begin_trial(cpu_thread *self, const void *pc)
                           strerror(error));
 }
 
-ENTRY(void *, coop__checked_carve, void *start, size_t bytes, const char *file, int line)
+void *coop__trace_carve(cpu_thread *self, void *start, size_t bytes, const char *file, int line, const void *pc)
 {
-    cpu_thread *self = traced_thread_now();
-    if (!self || !bytes || trace_of(self)->ignored[OUT_OF_BOUNDS]) return start;
+    if (!bytes || trace_of(self)->ignored[OUT_OF_BOUNDS]) return start;
     const carving_trial *trial = &trace_of(self)->trial;
-    if (!trial->child && !trial->is_this_process) begin_trial(self, CALLER);
+    if (!trial->child && !trial->is_this_process) begin_trial(self, pc);
     if (!trial->is_this_process) return start;
 
     size_t offset = (size_t)((char *)start - (char *)coop__dynamic_shared());

@@ -1,19 +1,12 @@
-/* The checker's part in the host's calls, and in host code. The members of cpu_checker describe these functions. */
-#ifndef COOP__CHECK_HOST_H
-#define COOP__CHECK_HOST_H
+/* Host code that touches device memory. It works on the CPU, where both are one memory, and crashes with a GPU. */
+#ifndef COOP__CHECK_HOST_ACCESS_H
+#define COOP__CHECK_HOST_ACCESS_H
 
 #include "cpu/checker.h"
 
-/* host_calls.c */
-bool coop__track_allocation(device_allocation *allocation);
-void coop__untrack_allocation(device_allocation *allocation);
-coop_status coop__track_transfer(const cpu_transfer *transfer);
-void coop__track_launch(cpu_launch *launch);
-coop_status coop__track_stream(cpu_stream *stream, stream_action action, cpu_event *event);
-
 /*
- * host_access.c: instrumented host code must not touch device memory. A bit for each page tells where that lies, in
- * tables that are made as they are needed. An allocation's margins keep other memory out of its pages.
+ * A bit for each page tells where device memory lies, in tables that are made as they are needed. An allocation's
+ * margins keep other memory out of its pages.
  */
 enum { HOST_PAGE_BITS = 12, PAGE_TABLE_BITS = 20, PAGE_TABLES = 1 << (48 - HOST_PAGE_BITS - PAGE_TABLE_BITS) };
 extern _Atomic uint8_t *_Atomic coop__device_pages[PAGE_TABLES];

@@ -1,0 +1,13 @@
+/* What the host's calls do to the order among streams, and to what counts as written. See cpu_checker. */
+#ifndef COOP__CHECK_HOST_CALLS_H
+#define COOP__CHECK_HOST_CALLS_H
+
+#include "cpu/checker.h"
+
+bool coop__track_allocation(device_allocation *allocation);
+void coop__untrack_allocation(device_allocation *allocation);
+coop_status coop__track_transfer(const cpu_transfer *transfer);
+void coop__track_launch(cpu_launch *launch);
+coop_status coop__track_stream(cpu_stream *stream, stream_action action, cpu_event *event);
+
+#endif

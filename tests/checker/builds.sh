@@ -1,0 +1,22 @@
+#!/bin/sh
+# builds.sh COOPCC COMPILER: no way of building a kernel passes under --check without being checked.
+. "$(dirname "$0")/../support/harness.sh"
+coopcc=$1
+check="--check --host-compiler=$2"
+unset COOP_STRICT
+
+kernel 'int *out' '*out = (int)coop_thread_id(self);' >race.c
+echo 'int main(void) { static coop_config c; return coop_launch(k, c, (int *)coop_malloc(4)); }' >>race.c
+
+succeeds "$coopcc" --gpu-compiler=none -c race.c
+succeeds "$coopcc" $check race.o
+prints 'race.c:4: warning: [unchecked] kernel k' ./a.out
+refuses 'race.c:4: error: [unchecked]' env COOP_STRICT=1 ./a.out
+
+refuses 'cannot go with --coverage' "$coopcc" $check --coverage race.c
+
+echo 'int main() {}' >empty.cpp
+"$2" empty.cpp -lstdc++ 2>/dev/null || skip "$2 cannot build C++"
+cp race.c race.cpp
+succeeds "$coopcc" $check -O0 race.cpp
+refuses 'race.cpp:6: error: [data-race]' ./a.out
