@@ -13,4 +13,10 @@
 #include "libc/names.h"
 #include "math.h"
 
+/* coopcc looks for this mark in the preprocessor's output, to learn whether a file calls math functions. */
+#ifdef COOP__MARK_KERNELS
+#include "libc/math/calls.h"
+#define COOP__MATH(name) coop__math_is_called
+#endif
+
 #endif

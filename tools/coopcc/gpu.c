@@ -45,6 +45,7 @@ static list clang_command(const options *o, const source_file *source, const arc
     ADD(&command, "-Xclang", "-no-enable-noundef-analysis"); /* a broadcast's x is set in one thread only */
     add_list(&command, o->language);
     ADD(&command, "-nostdlibinc", "-isystem", installed("include/coop/libc"));
+    ADD(&command, source->shows_no_math ? "-DCOOP__WITHOUT_MATH" : NULL);
     add_preprocessor_flags(o, source, &command, dependency_files);
     ADD(&command, "-x", "c", source->path);
     return command;
@@ -153,7 +154,7 @@ static const char *finish_ptx(const options *o, const source_file *source, const
         kernel, source->name, bytes, image->architecture->name, MOST_STATIC_SHARED_BYTES);
 }
 
-gpu_code compile_for_gpu(const options *o, const source_file *source, list *dependency_files)
+static gpu_code run_passes(const options *o, const source_file *source, list *dependency_files)
 {
     gpu_code code = {.count = o->architectures.count};
     job passes[MOST_ARCHITECTURES] = {0};
@@ -169,6 +170,20 @@ gpu_code compile_for_gpu(const options *o, const source_file *source, list *depe
         if (!code.errors) code.errors = finish_ptx(o, source, &code.images[i]);
     }
     return code;
+}
+
+/* Code that only a GPU pass sees may call math functions after all. */
+gpu_code compile_for_gpu(const options *o, const source_file *source, list *dependency_files)
+{
+    list first_dependencies = {0};
+    gpu_code code = run_passes(o, source, &first_dependencies);
+    if (!code.errors || !strstr(code.errors, "coop__math_was_left_out")) {
+        add_list(dependency_files, first_dependencies);
+        return code;
+    }
+    source_file with_math = *source;
+    with_math.shows_no_math = false;
+    return run_passes(o, &with_math, dependency_files);
 }
 
 list preprocess_for_gpu(const options *o, const source_file *source)

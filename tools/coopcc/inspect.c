@@ -77,7 +77,7 @@ void check_host_syntax(const options *o, const source_file *source)
 }
 
 /* Each kernel's definition leaves a marker and its name in quotes: see kernel.h. */
-static bool has_kernels(const options *o, const source_file *source)
+static bool has_kernels(const options *o, source_file *source)
 {
     static const char marker[] = "coop__a_kernel_is_here(";
     const char *preprocessed = temporary("source.i");
@@ -85,7 +85,8 @@ static bool has_kernels(const options *o, const source_file *source)
     ADD(&command, "-E", "-DCOOP__MARK_KERNELS", "-o", preprocessed);
     run_on_source(o, source, command);
 
-    const char *first = strstr(read_file(preprocessed, NULL), marker);
+    const char *text = read_file(preprocessed, NULL), *first = strstr(text, marker);
+    source->shows_no_math = !strstr(text, "coop__math_is_called");
     for (const char *at = first; at; at = strstr(at + 1, marker)) {
         const char *name = strchr(at, '"') + 1;
         int length = (int)strcspn(name, "\"");
@@ -97,7 +98,7 @@ static bool has_kernels(const options *o, const source_file *source)
     return first != NULL;
 }
 
-bool needs_gpu_code(const options *o, const source_file *source)
+bool needs_gpu_code(const options *o, source_file *source)
 {
     bool cpu_only = o->check || (o->gpu_compiler && equal(o->gpu_compiler, "none"));
     if (cpu_only || !source->is_c || !has_kernels(o, source)) return false;

@@ -4,8 +4,8 @@
 
 #include "options.h"
 
-/* Whether the source gets GPU passes: it is C with kernels, and there is a compiler for them. */
-bool needs_gpu_code(const options *o, const source_file *source);
+/* Whether the source gets GPU passes: it is C with kernels, and there is a compiler for them. Sets shows_no_math. */
+bool needs_gpu_code(const options *o, source_file *source);
 
 /*
  * Runs a command of the host compiler's that reads the source, and prints its messages. If it fails, this ends coopcc,

@@ -82,7 +82,7 @@ static void emit_ptx(const options *o, const source_file *source, const char *ou
 }
 
 /* A header that holds the source's GPU code, or null where it gets none. */
-static const char *gpu_header_for(const options *o, const source_file *source, list *dependency_files)
+static const char *gpu_header_for(const options *o, source_file *source, list *dependency_files)
 {
     note_lost_gpu_code(source);
     if (!needs_gpu_code(o, source)) return NULL;
@@ -102,7 +102,7 @@ static const char *output_for(const options *o, const source_file *source)
     return format("./%s", name);
 }
 
-static void compile(options *o, const source_file *source)
+static void compile(options *o, source_file *source)
 {
     list dependency_files = {0};
     const char *output = output_for(o, source);

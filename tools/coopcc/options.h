@@ -14,6 +14,7 @@ typedef struct {
     const char *language; /* from -x, or null */
     bool is_c;
     bool is_copy;         /* `path` is a temporary file, for standard input or a pipe */
+    bool shows_no_math;   /* its host pass calls none of the math functions that coop has for clang */
     size_t link_position; /* where its object goes among the linker's arguments */
 } source_file;
 

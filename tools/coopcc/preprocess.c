@@ -63,6 +63,7 @@ void preprocess_source(const options *o)
 {
     run_or_exit(plain_host_command(o));
     if (!needs_gpu_code(o, o->sources)) return;
+    o->sources->shows_no_math = false; /* the hash covers the names and the text of the math functions */
     const char *path = o->output ? o->output : "-";
     FILE *file = equal(path, "-") ? create_file(path) : fopen(path, "ab");
     if (!file) fail("cannot add to %s", path);

@@ -27,6 +27,17 @@ for name in norm select min; do has ".entry $name(" names.o; done
 has ld.global names.o
 lacks ld.const names.o
 
+# Under clang, only a file that calls coop's math functions reads them, even where the host pass cannot see the call
+succeeds coopcc --ptxas=none -MD -c answer.c
+lacks math/gamma.h answer.d
+kernel 'float *out' '*out = ON_GPU(*out);' '#if COOP_HOST
+#define ON_GPU(x) x
+#else
+#define ON_GPU(x) exp10f(x)
+#endif' >hidden.c
+succeeds coopcc --ptxas=none -c hidden.c
+has ex2.approx hidden.o
+
 command -v ptxas >/dev/null || skip 'the rest needs a ptxas'
 prints registers coopcc -c -lineinfo -Xptxas -v,--maxrregcount=32 answer.c
 has .debug_line answer.o
