@@ -226,6 +226,9 @@ void assemble_for_gpu(const options *o, gpu_code *code)
         code->images[i].cubin = NULL;
         if (strstr(log, "is not defined for option 'gpu-name'")) {
             note("%s does not know sm_%s, so that GPU gets PTX and no machine code", ptxas, name);
+        } else if (strstr(log, "any known instruction: 'st.async'")) {
+            code->errors =
+                "coopcc: error: clusters need the nvcc of CUDA 12.1 or later; use that, or --gpu-arch=75,80\n";
         } else if (!strstr(log, "Unsupported .version")) {
             code->errors = format("%scoopcc: error: ptxas refused the code for sm_%s\n", log, name);
         }

@@ -21,8 +21,12 @@ static void add_clang_flags(const options *o, list *command)
     ADD(command, "-mllvm", "-simplifycfg-sink-common=0", "-mllvm", "-simplifycfg-hoist-common=0");
     /* An index is checked against its array's type, and an inlined pointer against its variable, by a trap. */
     ADD(command, "-fsanitize=array-bounds", "-fsanitize-recover=array-bounds");
-    if (host_number(o, "__clang_major__") >= 18)
+    long version = host_number(o, "__clang_major__");
+    if (version >= 20) {
+        ADD(command, "-fsanitize=local-bounds", "-fsanitize-trap=local-bounds", "-fno-sanitize-merge=local-bounds");
+    } else if (version >= 18) {
         ADD(command, "-fsanitize=local-bounds", "-mllvm", "-bounds-checking-unique-traps");
+    }
 }
 
 static void add_gcc_flags(list *command)
