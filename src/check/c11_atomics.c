@@ -22,7 +22,7 @@ static void note(const volatile void *address, uint32_t bytes, atomic_kind kind,
 {
     cpu_thread *self = coop__current;
     if (!self && may_be_device_memory((const void *)address))
-        coop__trace_host_access((const void *)address, bytes, kind != ATOMIC_LOAD, __builtin_return_address(0));
+        coop__trace_host_access((const void *)address, bytes, kind != ATOMIC_LOAD, true, __builtin_return_address(0));
     if (!self || !self->trace || on_own_stack(self, (const void *)address)) return;
     if (begins) coop__poll(self);
     coop__trace_atomic(self, (const void *)address, bytes, kind, order_of(model), COOP_GRID);

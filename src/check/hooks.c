@@ -6,18 +6,18 @@
 
 #include <string.h>
 
-#define HOOK(name, bytes, alignment, writes) \
-    ENTRY(void, __tsan_##name, void *address) { note_access(address, bytes, alignment, writes, CALLER); }
+#define HOOK(note, name, bytes, alignment, writes) \
+    ENTRY(void, __tsan_##name, void *address) { note(address, bytes, alignment, writes, CALLER); }
 
-#define HOOKS(bytes, alignment)                           \
-    HOOK(read##bytes, bytes, alignment, false)            \
-    HOOK(write##bytes, bytes, alignment, true)            \
-    HOOK(unaligned_read##bytes, bytes, 1, false)          \
-    HOOK(unaligned_write##bytes, bytes, 1, true)          \
-    HOOK(volatile_read##bytes, bytes, bytes, false)       \
-    HOOK(volatile_write##bytes, bytes, bytes, true)       \
-    HOOK(unaligned_volatile_read##bytes, bytes, 1, false) \
-    HOOK(unaligned_volatile_write##bytes, bytes, 1, true)
+#define HOOKS(bytes, alignment)                                                 \
+    HOOK(note_access, read##bytes, bytes, alignment, false)                     \
+    HOOK(note_access, write##bytes, bytes, alignment, true)                     \
+    HOOK(note_access, unaligned_read##bytes, bytes, 1, false)                   \
+    HOOK(note_access, unaligned_write##bytes, bytes, 1, true)                   \
+    HOOK(note_volatile_access, volatile_read##bytes, bytes, bytes, false)       \
+    HOOK(note_volatile_access, volatile_write##bytes, bytes, bytes, true)       \
+    HOOK(note_volatile_access, unaligned_volatile_read##bytes, bytes, 1, false) \
+    HOOK(note_volatile_access, unaligned_volatile_write##bytes, bytes, 1, true)
 
 HOOKS(1, 1)
 HOOKS(2, 2)

@@ -11,10 +11,12 @@
 
 bool coop__track_allocation(device_allocation *allocation)
 {
-    memset(allocation->start, GARBAGE_BYTE, allocation->bytes);
+    if (allocation->kind == DEVICE_ONLY) memset(allocation->start, GARBAGE_BYTE, allocation->bytes);
     allocation->trace = calloc(1, sizeof *allocation->trace);
     if (!allocation->trace) return false;
     allocation->trace->written = coop__new_written_map(allocation->start, allocation->bytes);
+    if (allocation->trace->written && allocation->kind != DEVICE_ONLY)
+        coop__mark_written(allocation->trace->written, 0, allocation->bytes);
     coop__lock(LOCK_CHECKER);
     bool marked = coop__mark_device_pages(allocation, true);
     coop__unlock(LOCK_CHECKER);
@@ -32,18 +34,21 @@ void coop__untrack_allocation(device_allocation *allocation)
     free(allocation->trace);
 }
 
-/* Null for the default stream. Another stream gets its queue on first use. The caller holds the lock. */
+static bool has_queue(const cpu_stream *stream) { return stream && (stream->number || is_cuda_program()); }
+
+/* A stream gets its queue on first use. The caller holds the lock. */
 static work_queue *queue_of(cpu_stream *stream)
 {
-    if (!stream || !stream->number) return NULL;
-    if (!stream->queue) stream->queue = coop__new_queue();
+    if (!has_queue(stream)) return NULL;
+    queue_kind kind = stream->is_non_blocking ? NON_BLOCKING_QUEUE : BLOCKING_QUEUE;
+    if (!stream->queue) stream->queue = coop__new_queue(stream->number ? kind : DEFAULT_QUEUE);
     return stream->queue;
 }
 
 /* Takes the lock. True where other work might race with this, and its accesses are therefore wanted. */
 static bool begin_work(queued_work *work, cpu_stream *stream, const report_filter *filter)
 {
-    bool may_race = stream && stream->number && !coop__ignores(filter, "data-race", NULL);
+    bool may_race = has_queue(stream) && !coop__ignores(filter, "data-race", NULL);
     work->stream = stream ? stream->number : 0;
     work->callers = may_race ? coop__callers() : (call_chain){0};
     work->releases = false;
@@ -57,24 +62,13 @@ static bool begin_work(queued_work *work, cpu_stream *stream, const report_filte
 static void end_work(queued_work *work, reporter *reports)
 {
     coop__unlock(LOCK_CHECKER);
+    coop__forget_quiet_ranges();
     if (work->race_count) {
         flockfile(stderr);
         coop__report_stream_races(work, reports);
         funlockfile(stderr);
     }
     coop__take_host_fault(reports);
-}
-
-static phrase name_of(const device_allocation *allocation)
-{
-    return coop__phrase("device allocation %lu (%zu bytes)", allocation->number, allocation->bytes);
-}
-
-static void add_range(queued_work *work, device_range range, size_t bytes, bool writes)
-{
-    phrase name = name_of(range.allocation);
-    coop__add_pending_range(work, (named_allocation){range.allocation->trace, name.text},
-                            (byte_range){range.offset, bytes}, writes);
 }
 
 static void check_download(const cpu_transfer *transfer, reporter *reports)
@@ -87,33 +81,61 @@ static void check_download(const cpu_transfer *transfer, reporter *reports)
     source_place place = coop__locate_caller(&callers);
     if (coop__report_warning(reports, place.name.text, "uninitialized",
                              "this download takes %zu byte%s that nothing has written, from byte %zu of %s", hole.bytes,
-                             hole.bytes == 1 ? "" : "s", hole.offset, name_of(source).text)) {
+                             hole.bytes == 1 ? "" : "s", hole.offset, coop__allocation_name(source, "").text)) {
         coop__note("fix: check that the kernel writes all of its output; else download less, or coop_memset it first");
         if (place.caveat) coop__note("%s", place.caveat);
     }
     funlockfile(stderr);
 }
 
-coop_status coop__track_transfer(const cpu_transfer *transfer)
+static byte_range row_of(const cpu_transfer *transfer, device_range range, size_t row)
+{
+    return (byte_range){range.offset + row * range.pitch, transfer->bytes};
+}
+
+static void add_rows(queued_work *work, const cpu_transfer *transfer, device_range range, bool writes)
+{
+    if (!range.allocation) return;
+    phrase name = coop__allocation_name(range.allocation, "");
+    for (size_t row = 0; row < transfer->rows; row++)
+        coop__add_pending_range(work, (named_allocation){range.allocation->trace, name.text},
+                                row_of(transfer, range, row), writes);
+}
+
+/* What the host may touch always counts as written. */
+static void pass_on_written(const cpu_transfer *transfer)
 {
     device_range to = transfer->to, from = transfer->from;
+    if (!to.allocation || to.allocation->kind != DEVICE_ONLY || transfer->keeps_contents) return;
+    for (size_t row = 0; row < transfer->rows; row++) {
+        size_t offset = row_of(transfer, to, row).offset;
+        if (from.allocation)
+            coop__copy_written(to.allocation->trace->written, offset, from.allocation->trace->written,
+                               row_of(transfer, from, row));
+        else
+            coop__mark_written(to.allocation->trace->written, offset, transfer->bytes);
+    }
+}
+
+coop_status coop__track_transfer(const cpu_transfer *transfer)
+{
+    const device_allocation *target = transfer->to.allocation;
     reporter reports = coop__host_reporter(transfer->call);
-    if (to.allocation && from.allocation)
-        coop__copy_written(to.allocation->trace->written, to.offset, from.allocation->trace->written,
-                           (byte_range){from.offset, transfer->bytes});
-    else if (to.allocation)
-        coop__mark_written(to.allocation->trace->written, to.offset, transfer->bytes);
-    else
+    pass_on_written(transfer);
+    /* CUDA programs commonly download the whole of a buffer that a kernel filled in part. */
+    if ((!target || target->kind != DEVICE_ONLY) && transfer->from.allocation && !is_cuda_program())
         check_download(transfer, &reports);
-    if (to.allocation && to.allocation->is_scratch) return COOP_OK;
+    if (target && target->is_scratch) return COOP_OK;
 
     queued_work work;
     work.kernel = NULL;
     work.call = transfer->call;
+    work.is_awaited = transfer->is_awaited;
     if (begin_work(&work, transfer->stream, &reports.filter)) {
-        if (from.allocation) add_range(&work, from, transfer->bytes, false);
-        if (to.allocation) add_range(&work, to, transfer->bytes, true);
+        add_rows(&work, transfer, transfer->from, false);
+        add_rows(&work, transfer, transfer->to, true);
     }
+    if (work.is_awaited) coop__wait_for_queue(work.queue);
     end_work(&work, &reports);
     return reports.status;
 }
@@ -129,10 +151,11 @@ static void warn_of_unchecked_kernel(cpu_launch *launch)
 
 void coop__track_launch(cpu_launch *launch)
 {
-    if (!launch->config->kernel->checked) warn_of_unchecked_kernel(launch);
+    if (!launch->config->kernel->checked && !is_cuda_program()) warn_of_unchecked_kernel(launch);
     queued_work work;
     work.kernel = launch->config->kernel;
     work.call = NULL;
+    work.is_awaited = false;
     if (begin_work(&work, coop__cpu_stream(launch->config->stream), &launch->reports.filter) && launch->trace)
         coop__add_launch_pending(&work, launch->trace);
     end_work(&work, &launch->reports);
@@ -148,6 +171,7 @@ coop_status coop__track_stream(cpu_stream *stream, stream_action action, cpu_eve
     case DESTROY_STREAM: coop__free_queue(stream->queue); break;
     case RECORD_EVENT: coop__mark_queue(queue_of(stream), &event->mark); break;
     case WAIT_FOR_EVENT: coop__wait_for_mark(event->mark); break;
+    case FOLLOW_EVENT: coop__follow_mark(queue_of(stream), event->mark); break;
     case DESTROY_EVENT: coop__free_mark(event->mark); break;
     }
     coop__unlock(LOCK_CHECKER);

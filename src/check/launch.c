@@ -6,6 +6,7 @@
 
 #include "access.h"
 #include "findings.h"
+#include "host_access.h"
 #include "host_calls.h"
 #include "order.h"
 #include "origins.h"
@@ -112,6 +113,7 @@ void coop__install_checker(void)
 {
     static const cpu_checker checker = {
         .allocated = coop__track_allocation,
+        .freed = coop__forget_quiet_ranges,
         .released = coop__untrack_allocation,
         .transfer = coop__track_transfer,
         .stream = coop__track_stream,

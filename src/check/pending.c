@@ -74,7 +74,8 @@ static void note_race(queued_work *work, const page_access *later, const page_ac
                       size_t offset)
 {
     struct stream_race *race = work->races, *end = race + work->race_count;
-    while (race < end && !(race->later == later->source && same_place(race->earlier, earlier->source))) race++;
+    while (race < end && !(same_place(race->later, later->source) && same_place(race->earlier, earlier->source)))
+        race++;
     if (race < end || work->race_count == MOST_STREAM_RACES) return;
     work->races[work->race_count++] =
         (struct stream_race){hold(later->source), hold(earlier->source), later->writes, earlier->writes,
@@ -102,7 +103,8 @@ void coop__add_pending(queued_work *work, named_allocation memory, size_t page, 
 {
     enum { LONGEST_LIST = 256 }; /* beyond it the oldest are forgotten, which may hide a race but invents none */
     traced_allocation *trace = memory.trace;
-    if (!trace->pages) trace->pages = (pending_access **)calloc(page_count(trace), sizeof *trace->pages);
+    if (!trace->pages && !work->is_awaited)
+        trace->pages = (pending_access **)calloc(page_count(trace), sizeof *trace->pages);
     if (!trace->pages || !access->source) return;
 
     int kept = 0;
@@ -122,7 +124,7 @@ void coop__add_pending(queued_work *work, named_allocation memory, size_t page, 
         else
             link = &(*link)->next;
     }
-    pending_access *added = malloc(sizeof *added);
+    pending_access *added = work->is_awaited ? NULL : malloc(sizeof *added);
     if (!added) return;
     *added = (pending_access){trace->pages[page], *access};
     hold(access->source);
@@ -136,13 +138,42 @@ static uint64_t bytes_below(size_t limit, size_t start)
     return limit - start >= 64 ? UINT64_MAX : ((uint64_t)1 << (limit - start)) - 1;
 }
 
+static page_mask bytes_in_page(byte_range range, size_t page)
+{
+    page_mask mask;
+    for (size_t w = 0, start = page * PENDING_PAGE_BYTES; w < PENDING_PAGE_BYTES / 64; w++, start += 64)
+        mask.words[w] = bytes_below(range.offset + range.bytes, start) & ~bytes_below(range.offset, start);
+    return mask;
+}
+
+/* A flag that the host reads from a kernel may stand for any amount of work, so that read settles all of it. */
+host_conflict coop__find_host_conflict(const traced_allocation *memory, byte_range range, bool writes, bool is_atomic)
+{
+    host_conflict found = {.is_quiet = true};
+    size_t end = memory->pages ? range.offset + range.bytes : 0;
+    for (size_t page = range.offset / PENDING_PAGE_BYTES; page * PENDING_PAGE_BYTES < end; page++) {
+        page_mask bytes = bytes_in_page(range, page);
+        for (const pending_access *p = memory->pages[page]; p; p = p->next) {
+            const page_access *earlier = &p->access;
+            if (coop__is_settled(earlier->source->work)) continue;
+            found.is_quiet = false;
+            size_t common = first_common(&bytes, &earlier->bytes);
+            if (common == PENDING_PAGE_BYTES || !(writes || earlier->writes)) continue;
+            if (!is_atomic || !earlier->atomic)
+                return (host_conflict){hold(earlier->source), earlier->writes, page * PENDING_PAGE_BYTES + common,
+                                       false};
+            if (earlier->writes) coop__wait_for_all_queues();
+        }
+    }
+    return found;
+}
+
 void coop__add_pending_range(queued_work *work, named_allocation memory, byte_range range, bool writes)
 {
     page_access access = {.source = coop__new_source(work, (code_origin){0}), .writes = writes};
     size_t end = range.offset + range.bytes;
     for (size_t page = range.offset / PENDING_PAGE_BYTES; page * PENDING_PAGE_BYTES < end; page++) {
-        for (size_t w = 0, start = page * PENDING_PAGE_BYTES; w < PENDING_PAGE_BYTES / 64; w++, start += 64)
-            access.bytes.words[w] = bytes_below(end, start) & ~bytes_below(range.offset, start);
+        access.bytes = bytes_in_page(range, page);
         coop__add_pending(work, memory, page, &access);
     }
     coop__drop_source(access.source);
@@ -172,18 +203,17 @@ static bool is_librarys(const access_source *source)
     return !source->kernel.thread || strncmp(source->kernel.name, "coop__", strlen("coop__")) == 0;
 }
 
-static source_place place_of(const access_source *source)
+source_place coop__source_place(const access_source *source)
 {
     return is_librarys(source) ? coop__locate_caller(&source->callers)
                                : coop__locate(&source->kernel, (code_origin){source->pc, &source->site});
 }
 
-static phrase author(const access_source *source)
+phrase coop__source_author(const access_source *source)
 {
-    if (source->kernel.thread && is_librarys(source))
-        return coop__phrase("a whole-array call, on stream %lu", source->stream);
-    return coop__phrase("%s%s, on stream %lu", source->kernel.thread ? "kernel " : "", source->kernel.name,
-                        source->stream);
+    phrase stream = source->stream ? coop__phrase("stream %lu", source->stream) : coop__phrase("the default stream");
+    if (source->kernel.thread && is_librarys(source)) return coop__phrase("a whole-array call, on %s", stream.text);
+    return coop__phrase("%s%s, on %s", source->kernel.thread ? "kernel " : "", source->kernel.name, stream.text);
 }
 
 void coop__report_stream_races(queued_work *work, reporter *reports)
@@ -192,7 +222,7 @@ void coop__report_stream_races(queued_work *work, reporter *reports)
     phrase printed[MOST_STREAM_RACES];
     for (int i = 0; i < work->race_count; i++) {
         const struct stream_race *race = &work->races[i];
-        source_place place = place_of(race->later), other = place_of(race->earlier);
+        source_place place = coop__source_place(race->later), other = coop__source_place(race->earlier);
         printed[i] = coop__phrase("%s %s", place.name.text, other.name.text);
         int first = 0;
         while (strcmp(printed[first].text, printed[i].text) != 0) first++;
@@ -202,10 +232,12 @@ void coop__report_stream_races(queued_work *work, reporter *reports)
         coop__report_error(reports, place.name.text, kind, "this %s of %s races with the %s at %s",
                            race->later_writes ? "write" : "read", race->where.text,
                            race->earlier_writes ? "write" : "read", other.name.text);
-        coop__note("in %s", author(race->later).text);
-        coop__note("the other access is in %s, and nothing orders the two streams", author(race->earlier).text);
-        coop__note("fix: queue both on one stream, or call coop_stream_synchronize for the first before queueing the "
-                   "second");
+        coop__note("in %s", coop__source_author(race->later).text);
+        coop__note("the other access is in %s, and nothing orders the two streams",
+                   coop__source_author(race->earlier).text);
+        coop__note("fix: queue both on one stream, or %s",
+                   IN_WORDS("call coop_stream_synchronize for the first before queueing the second",
+                            "record an event after the first, and call cudaStreamWaitEvent before the second"));
         if (place.caveat || other.caveat) coop__note("%s", place.caveat ? place.caveat : other.caveat);
     }
     if (work->race_count == MOST_STREAM_RACES) coop__note("there may be more races between streams than these");

@@ -25,6 +25,7 @@ typedef struct {
     const char *call; /* where there is no kernel */
     call_chain callers;
     bool releases;
+    bool is_awaited; /* the host waits for it at once, so nothing later can race with it */
 
     int race_count;
     struct stream_race {
@@ -59,6 +60,18 @@ void coop__add_pending_range(queued_work *work, named_allocation memory, byte_ra
 void coop__acquire_pending(const queued_work *work, const traced_allocation *memory, size_t page,
                            const page_mask *bytes);
 void coop__free_pending(traced_allocation *memory);
+
+/* What an access by the host meets. `source` is null unless it races, and is then held for the caller. */
+typedef struct {
+    access_source *source;
+    bool source_writes;
+    size_t offset;
+    bool is_quiet; /* no work that the host has not waited for touches any of its pages */
+} host_conflict;
+host_conflict coop__find_host_conflict(const traced_allocation *memory, byte_range range, bool writes, bool is_atomic);
+/* For reports: the line of a source, and "kernel f, on stream 2". */
+source_place coop__source_place(const access_source *source);
+phrase coop__source_author(const access_source *source);
 
 /* Prints the work's races, and forgets them. */
 void coop__report_stream_races(queued_work *work, reporter *reports);

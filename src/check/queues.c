@@ -17,14 +17,17 @@ struct queue_clock {
 
 struct work_queue {
     uint32_t slot;
+    queue_kind kind;
     queue_clock clock; /* of its latest work, beyond what is settled */
 };
 
 #define SLOT_IN_USE UINT64_MAX
 
 static uint64_t now, settled_until;
-static queue_clock waited;   /* by the host */
-static queue_clock last_use; /* for the slot of a destroyed queue, the time of its last work */
+static queue_clock waited;                  /* by the host */
+static queue_clock last_use;                /* for the slot of a destroyed queue, the time of its last work */
+static queue_clock latest;                  /* of all work */
+static queue_clock on_default, on_blocking; /* of all work on queues of those kinds */
 
 static uint64_t time_in(const queue_clock *clock, uint32_t slot)
 {
@@ -60,13 +63,34 @@ static void learn_all(queue_clock *clock, const queue_clock *other)
 
 bool coop__is_settled(work_id work) { return work.time <= settled_until || work.time <= time_in(&waited, work.slot); }
 
-work_queue *coop__new_queue(void)
+bool coop__is_all_settled(void)
+{
+    for (uint32_t slot = 0; slot < latest.count; slot++)
+        if (!coop__is_settled((work_id){slot, latest.times[slot]})) return false;
+    return true;
+}
+
+/* These go before and after each step of a queue. Only a CUDA program has a default queue. */
+static void join_default(work_queue *queue)
+{
+    if (queue->kind != NON_BLOCKING_QUEUE)
+        learn_all(&queue->clock, queue->kind == DEFAULT_QUEUE ? &on_blocking : &on_default);
+}
+
+static void publish(const work_queue *queue)
+{
+    if (queue->kind != NON_BLOCKING_QUEUE)
+        learn_all(queue->kind == DEFAULT_QUEUE ? &on_default : &on_blocking, &queue->clock);
+}
+
+work_queue *coop__new_queue(queue_kind kind)
 {
     uint32_t slot = 0;
     while (!coop__is_settled((work_id){slot, time_in(&last_use, slot)})) slot++;
     work_queue *queue = calloc(1, sizeof *queue);
     if (queue && set_time(&last_use, slot, SLOT_IN_USE)) {
         queue->slot = slot;
+        queue->kind = kind;
         return queue;
     }
     free(queue);
@@ -84,10 +108,14 @@ void coop__free_queue(work_queue *queue)
 work_id coop__enqueue(work_queue *queue)
 {
     work_id work = {queue ? queue->slot : 0, ++now};
-    if (queue)
-        learn(&queue->clock, work);
-    else
+    if (!queue) {
         settled_until = now;
+        return work;
+    }
+    join_default(queue);
+    learn(&queue->clock, work);
+    learn(&latest, work);
+    publish(queue);
     return work;
 }
 
@@ -105,6 +133,7 @@ void coop__wait_for_all_queues(void) { settled_until = now; }
 
 void coop__wait_for_queue(work_queue *queue)
 {
+    if (queue) join_default(queue);
     if (queue)
         learn_all(&waited, &queue->clock);
     else
@@ -114,6 +143,8 @@ void coop__wait_for_queue(work_queue *queue)
 void coop__mark_queue(work_queue *queue, queue_clock **mark)
 {
     coop__free_mark(*mark);
+    if (queue) join_default(queue);
+    if (queue) publish(queue);
     *mark = queue ? calloc(1, sizeof **mark) : NULL;
     if (*mark)
         learn_all(*mark, &queue->clock);
@@ -126,10 +157,24 @@ void coop__wait_for_mark(const queue_clock *mark)
     if (mark) learn_all(&waited, mark);
 }
 
+void coop__follow_mark(work_queue *queue, const queue_clock *mark)
+{
+    if (!queue || !mark) return;
+    join_default(queue);
+    learn_all(&queue->clock, mark);
+    publish(queue);
+}
+
 void coop__free_mark(queue_clock *mark)
 {
     if (mark) free(mark->times);
     free(mark);
+}
+
+static void clear(queue_clock *clock)
+{
+    free(clock->times);
+    *clock = (queue_clock){0};
 }
 
 /* A queue that is still in use needs its slot kept. */
@@ -139,11 +184,10 @@ COOP__AT_UNLOAD static void forget_clocks(void)
     coop__wait_for_all_queues();
     bool in_use = false;
     for (uint32_t slot = 0; slot < last_use.count; slot++) in_use |= last_use.times[slot] == SLOT_IN_USE;
-    free(waited.times);
-    waited = (queue_clock){0};
-    if (!in_use) {
-        free(last_use.times);
-        last_use = (queue_clock){0};
-    }
+    clear(&waited);
+    clear(&latest);
+    clear(&on_default);
+    clear(&on_blocking);
+    if (!in_use) clear(&last_use);
     coop__unlock(LOCK_CHECKER);
 }

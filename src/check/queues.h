@@ -9,8 +9,10 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-/* A stream. Null is the default one, which runs in order with all others. */
+/* A stream. Null is the default one of coop's host interface, which runs in order with all others. */
 typedef struct work_queue work_queue;
+/* CUDA's default stream runs in order with the blocking ones, both ways, and not with the rest. */
+typedef enum { BLOCKING_QUEUE, NON_BLOCKING_QUEUE, DEFAULT_QUEUE } queue_kind;
 /* What was known at one point of a queue, as an event records it. */
 typedef struct queue_clock queue_clock;
 
@@ -21,7 +23,7 @@ typedef struct {
 } work_id;
 
 /* Null when out of memory. A queue's work outlasts it. */
-work_queue *coop__new_queue(void);
+work_queue *coop__new_queue(queue_kind kind);
 void coop__free_queue(work_queue *queue);
 
 /* Adds work, which follows the queue's earlier work and all that the host has waited for. */
@@ -32,6 +34,7 @@ bool coop__queue_follows(const work_queue *queue, work_id earlier);
 void coop__make_queue_follow(work_queue *queue, work_id earlier);
 /* Whether all work to come will follow this. */
 bool coop__is_settled(work_id work);
+bool coop__is_all_settled(void);
 
 void coop__wait_for_queue(work_queue *queue);
 void coop__wait_for_all_queues(void);
@@ -39,6 +42,8 @@ void coop__wait_for_all_queues(void);
 /* Replaces `*mark`, which is null at first. */
 void coop__mark_queue(work_queue *queue, queue_clock **mark);
 void coop__wait_for_mark(const queue_clock *mark);
+/* The queue's later work follows the mark. */
+void coop__follow_mark(work_queue *queue, const queue_clock *mark);
 void coop__free_mark(queue_clock *mark);
 
 #endif

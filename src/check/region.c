@@ -29,8 +29,10 @@ phrase coop__region_name(const traced_launch *trace, const region *memory)
                             memory->site->name, memory->bytes);
     if (memory->is_scratch) return coop__phrase("the launch's workspace");
     int argument = argument_into(config, memory);
-    return coop__phrase("device allocation %lu (%zu bytes%s)", memory->number, memory->bytes,
-                        argument ? coop__phrase(", the kernel's argument %d", argument).text : "");
+    return coop__allocation_name(
+        &(device_allocation){
+            .bytes = memory->bytes, .number = memory->number, .kind = memory->kind, .name = memory->name},
+        argument ? coop__phrase(", the kernel's argument %d", argument).text : "");
 }
 
 /* How many bytes lie between an address and a variable. */
@@ -96,6 +98,8 @@ address_kind coop__classify(const cpu_thread *self, const void *address, region 
                           .is_scratch = allocation.start == launch_of(self)->config->workspace,
                           .allocation = allocation.is_scratch ? NULL : allocation.trace,
                           .number = allocation.number,
+                          .kind = allocation.kind,
+                          .name = allocation.name,
                           .written = allocation.trace->written};
         return allocation.freed ? FREED : NEAR_REGION;
     }

@@ -27,24 +27,27 @@ static phrase describe_stray(const cpu_thread *self, const void *address, size_t
     address_kind kind = coop__classify(self, address, &near);
     if (kind == HOST_VARIABLE)
         return coop__phrase(
-            "is in a global or static variable, which is the host's; pass device memory as an argument, "
-            "or make the variable const");
+            "is in a global or static variable, which is the host's; pass device memory as an argument, or %s",
+            IN_WORDS("make the variable const", "declare the variable __device__ and use cudaGetSymbolAddress"));
     if (kind == UNKNOWN && (uintptr_t)address < 4096) return coop__phrase("goes through a null pointer");
     const cpu_block *owner = kind == UNKNOWN ? block_that_holds(self->worker, address) : NULL;
     if (owner)
         return coop__phrase("is in the shared memory of %s; a block can reach only its own and, through "
-                            "coop_cluster_map, that of its cluster's other blocks",
-                            coop__block_name(launch_of(self), owner->id).text);
+                            "%s, that of its cluster's other blocks",
+                            coop__block_name(launch_of(self), owner->id).text,
+                            IN_WORDS("coop_cluster_map", "map_shared_rank"));
     if (kind == UNKNOWN && is_above_own_stack(self, address))
         return coop__phrase("is past the end of the thread's own arrays; check the index, and the array's size");
     if (kind == UNKNOWN)
         return coop__phrase("at %p is in neither device nor shared memory; the host's heap and stack, and another "
-                            "thread's variables, are out of reach: use coop_malloc and coop_upload",
-                            address);
+                            "thread's variables, are out of reach: use %s",
+                            address, IN_WORDS("coop_malloc and coop_upload", "cudaMalloc and cudaMemcpy"));
 
     phrase name = coop__region_name(trace_of(self), &near);
     long long offset = (long long)((uintptr_t)address - (uintptr_t)near.start);
-    if (kind == FREED) return coop__phrase("is at byte %lld of %s, after coop_free", offset, name.text);
+    if (kind == FREED)
+        return coop__phrase("is at byte %lld of %s, after %s", offset, name.text,
+                            IN_WORDS("coop_free", "it was freed"));
     if (holds(&near, address, bytes)) return coop__phrase("is in %s, which cannot be written", name.text);
     return coop__phrase("at byte %lld %s %s; check the index, and the size that was asked for", offset,
                         offset < 0 ? "is before the start of" : "passes the end of", name.text);

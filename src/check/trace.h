@@ -37,6 +37,8 @@ typedef struct region {
     enum { DEVICE_MEMORY, SHARED_MEMORY, CONSTANTS } space;
     bool is_scratch;                      /* the library's own: its shared memory, and the workspace */
     unsigned long number;                 /* DEVICE_MEMORY */
+    memory_kind kind;                     /* DEVICE_MEMORY */
+    const char *name;                     /* DEVICE_MEMORY, where it is a variable */
     cpu_block *owner;                     /* SHARED_MEMORY */
     const coop__shared_site *site;        /* SHARED_MEMORY; null for the dynamic */
     bool is_mapped;                       /* SHARED_MEMORY: coop_cluster_map has given out its address */

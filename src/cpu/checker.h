@@ -19,12 +19,14 @@ typedef enum {
     DESTROY_STREAM,
     RECORD_EVENT,
     WAIT_FOR_EVENT,
+    FOLLOW_EVENT, /* the stream waits, and not the host */
     DESTROY_EVENT,
 } stream_action;
 
 typedef struct {
-    const device_allocation *allocation; /* null for the host's side */
+    const device_allocation *allocation; /* null for the host's own memory, and for the source of a fill */
     size_t offset;
+    size_t pitch; /* from one row to the next */
 } device_range;
 
 /* A copy or a fill that the host asks for. */
@@ -32,12 +34,15 @@ typedef struct {
     const char *call;
     cpu_stream *stream; /* null for one that blocks */
     device_range to, from;
-    size_t bytes;
+    size_t bytes, rows;  /* `bytes` is in each row */
+    bool is_awaited;     /* the host then waits for the stream */
+    bool keeps_contents; /* it conflicts as a write does, but writes nothing */
 } cpu_transfer;
 
 typedef struct cpu_checker {
     /* Of device memory. `allocated` is false when out of memory. */
     bool (*allocated)(device_allocation *allocation);
+    void (*freed)(void); /* the program has given up some, which may be held back for a while */
     void (*released)(device_allocation *allocation);
 
     /* These may return COOP_FAULT, and the call then still does its work. A stream or event not involved is null. */

@@ -232,8 +232,13 @@ static void report_loner(const snapshot *s, const cpu_thread *loner)
     coop_index unstarted = (launch->clusters - launch->next_cluster) * launch->cluster_blocks;
     if (unstarted > 0 && !launch->hung_cluster)
         coop__note("%lld of the %lld blocks cannot start until another ends, since %lld are resident at once; to wait "
-                   "for the whole grid, launch a COOP_COOPERATIVE_KERNEL with COOP_FIT",
-                   unstarted, launch->blocks, launch->resident_clusters * launch->cluster_blocks);
+                   "for the whole grid, %s",
+                   unstarted, launch->blocks, launch->resident_clusters * launch->cluster_blocks,
+                   IN_WORDS("launch a COOP_COOPERATIVE_KERNEL with COOP_FIT",
+                            "size it by its occupancy, and use cudaLaunchCooperativeKernel"));
+    else if (is_cuda_program() && spins(loner))
+        coop__note(
+            "coop runs each launch to its end before the host goes on, so a kernel cannot wait for the host or for a later launch");
     if (launch->timed_out)
         coop__note("for %g seconds no thread ended and no atomic changed memory; if the loop does end, raise "
                    "COOP_HANG_SECONDS",

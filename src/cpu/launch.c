@@ -10,13 +10,18 @@ const cpu_checker *coop__cpu_checker;
 
 static coop_index smaller(coop_index a, coop_index b) { return a < b ? a : b; }
 
-/* Static shared memory is known only once a kernel runs, so it does not count. Any one cluster fits. */
+coop_index coop__blocks_per_multiprocessor(coop_index threads, size_t shared_bytes)
+{
+    coop_index warps = (threads + COOP_WARP_SIZE - 1) / COOP_WARP_SIZE;
+    coop_index blocks = smaller(BLOCKS_PER_MULTIPROCESSOR, THREADS_PER_MULTIPROCESSOR / COOP_WARP_SIZE / warps);
+    return shared_bytes ? smaller(blocks, SHARED_BYTES_PER_MULTIPROCESSOR / (coop_index)shared_bytes) : blocks;
+}
+
+/* A C kernel's static shared memory is known only once it runs, so it does not count. Any one cluster fits. */
 coop_index coop__resident_clusters(const coop__resolved_launch *config, int multiprocessors)
 {
-    coop_index warps = (coop__product_of(config->block) + COOP_WARP_SIZE - 1) / COOP_WARP_SIZE;
-    coop_index blocks = smaller(BLOCKS_PER_MULTIPROCESSOR, THREADS_PER_MULTIPROCESSOR / COOP_WARP_SIZE / warps);
-    if (config->shared_bytes)
-        blocks = smaller(blocks, SHARED_BYTES_PER_MULTIPROCESSOR / (coop_index)config->shared_bytes);
+    coop_index blocks = coop__blocks_per_multiprocessor(coop__product_of(config->block),
+                                                        config->shared_bytes + config->static_shared_bytes);
     coop_index clusters = blocks * multiprocessors / coop__product_of(config->cluster);
     return clusters ? clusters : 1;
 }
@@ -113,6 +118,8 @@ static void report(cpu_launch *launch)
     if (launch->checker) launch->checker->report_warnings(launch);
     if (launch->reports.status == COOP_FAULT) coop__note_schedule(launch);
     if (coop__cpu_checker) coop__cpu_checker->launched(launch);
+    if (coop__cuda_listener && launch->state != RUNNING)
+        coop__cuda_listener->stop(launch->state == HUNG ? "deadlock" : launch->fault.kind);
     funlockfile(stderr);
 }
 

@@ -221,6 +221,7 @@ static inline uint32_t next_random(cpu_worker *worker)
 }
 
 /* launch.c */
+coop_index coop__blocks_per_multiprocessor(coop_index threads, size_t shared_bytes);
 coop_index coop__resident_clusters(const coop__resolved_launch *config, int multiprocessors);
 coop_status coop__run_launch(const coop__resolved_launch *config);
 /* Ends RUNNING. True for the one caller that did, which may then say why. */

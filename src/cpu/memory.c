@@ -51,9 +51,19 @@ bool coop__find_allocation(const void *address, device_allocation *found)
     return allocation;
 }
 
+phrase coop__allocation_name(const device_allocation *allocation, const char *remark)
+{
+    static const char *const kinds[] = {
+        [DEVICE_ONLY] = "device", [MANAGED] = "managed", [PINNED] = "pinned", [REGISTERED] = "registered"};
+    if (allocation->name) return coop__phrase("`%s` (%zu bytes%s)", allocation->name, allocation->bytes, remark);
+    return coop__phrase("%s allocation %lu (%zu bytes%s)", kinds[allocation->kind], allocation->number,
+                        allocation->bytes, remark);
+}
+
 static bool insert(device_allocation *allocation)
 {
-    if (!tsearch(allocation, &allocations, compare)) return false;
+    device_allocation **node = (device_allocation **)tsearch(allocation, &allocations, compare);
+    if (!node || *node != allocation) return false;
     live_bytes += allocation->bytes;
     allocation->number = ++allocations_made;
     return true;
@@ -62,7 +72,7 @@ static bool insert(device_allocation *allocation)
 static void destroy(device_allocation *allocation)
 {
     if (coop__cpu_checker) coop__cpu_checker->released(allocation);
-    free(allocation->start - allocation->margin);
+    if (allocation->kind != REGISTERED) free(allocation->start - allocation->margin);
     free(allocation);
 }
 
@@ -79,7 +89,7 @@ static size_t margin_for(size_t bytes)
     return bytes >= MOST_MARGIN ? MOST_MARGIN : (bytes / LEAST_MARGIN + 1) * LEAST_MARGIN;
 }
 
-static device_allocation *create(size_t bytes)
+static device_allocation *create(size_t bytes, memory_kind kind)
 {
     size_t margin = margin_for(bytes);
     void *memory = NULL;
@@ -89,15 +99,16 @@ static device_allocation *create(size_t bytes)
         free(memory);
         return NULL;
     }
-    *allocation = (device_allocation){.start = (char *)memory + margin, .bytes = bytes, .margin = margin};
+    *allocation = (device_allocation){.start = (char *)memory + margin, .bytes = bytes, .margin = margin, .kind = kind};
+    if (kind != DEVICE_ONLY) memset(allocation->start, 0, bytes);
     if (!coop__cpu_checker || coop__cpu_checker->allocated(allocation)) return allocation;
     destroy(allocation);
     return NULL;
 }
 
-static coop_status allocate(void **device, size_t bytes, bool is_scratch)
+static coop_status allocate(void **device, size_t bytes, memory_kind kind, bool is_scratch)
 {
-    device_allocation *allocation = create(bytes);
+    device_allocation *allocation = create(bytes, kind);
     if (allocation) allocation->is_scratch = is_scratch;
     coop__lock(LOCK_CPU_MEMORY);
     bool listed = allocation && insert(allocation);
@@ -108,7 +119,35 @@ static coop_status allocate(void **device, size_t bytes, bool is_scratch)
     return coop__fail(COOP_NO_MEMORY, "there is no room for %zu bytes of device memory", bytes);
 }
 
-coop_status coop__cpu_allocate(void **device, size_t bytes) { return allocate(device, bytes, false); }
+coop_status coop__cpu_allocate(void **device, size_t bytes) { return allocate(device, bytes, DEVICE_ONLY, false); }
+
+coop_status coop__cpu_allocate_as(void **memory, size_t bytes, memory_kind kind)
+{
+    return allocate(memory, bytes, kind, false);
+}
+
+coop_status coop__cpu_register(void *host, size_t bytes)
+{
+    device_allocation wanted = {.start = host, .bytes = bytes, .kind = REGISTERED};
+    coop__lock(LOCK_CPU_MEMORY);
+    bool overlaps = tfind(&wanted, &allocations, compare);
+    device_allocation *allocation = overlaps ? NULL : malloc(sizeof *allocation);
+    if (allocation) *allocation = wanted;
+    bool listed = allocation && (!coop__cpu_checker || coop__cpu_checker->allocated(allocation)) && insert(allocation);
+    if (allocation && !listed) destroy(allocation);
+    coop__unlock(LOCK_CPU_MEMORY);
+    if (listed) return COOP_OK;
+    return coop__fail(overlaps ? COOP_INVALID : COOP_NO_MEMORY, "cannot register the %zu bytes at %p", bytes, host);
+}
+
+void coop__cpu_label(const void *memory, memory_kind kind, const char *name)
+{
+    coop__lock(LOCK_CPU_MEMORY);
+    device_allocation *allocation = find(memory);
+    if (allocation) allocation->kind = kind;
+    if (allocation) allocation->name = name;
+    coop__unlock(LOCK_CPU_MEMORY);
+}
 
 static void destroy_oldest_freed(void)
 {
@@ -136,18 +175,61 @@ COOP__AT_UNLOAD static void destroy_all_freed(void)
     coop__unlock(LOCK_CPU_MEMORY);
 }
 
-coop_status coop__cpu_release(void *device)
+static void retire(device_allocation *allocation)
+{
+    live_bytes -= allocation->bytes;
+    if (coop__cpu_checker && allocation->kind != REGISTERED)
+        hold_back(allocation);
+    else
+        remove_and_destroy(allocation);
+}
+
+bool coop__cpu_remove(void *memory)
 {
     coop__lock(LOCK_CPU_MEMORY);
-    device_allocation *allocation = find(device);
-    bool live = allocation && !allocation->freed && allocation->start == device;
-    if (live) live_bytes -= allocation->bytes;
-    if (live && coop__cpu_checker)
-        hold_back(allocation);
-    else if (live)
-        remove_and_destroy(allocation);
+    device_allocation *allocation = find(memory);
+    bool live = allocation && !allocation->freed && allocation->start == memory;
+    if (live) retire(allocation);
     coop__unlock(LOCK_CPU_MEMORY);
-    if (live) return trace_stream(NULL, WAIT_TO_FREE, NULL);
+    if (live && coop__cpu_checker) coop__cpu_checker->freed();
+    return live;
+}
+
+static device_allocation *doomed; /* under LOCK_CPU_MEMORY, since twalk passes nothing along */
+
+static void doom(const void *node, VISIT visit, int depth)
+{
+    (void)depth;
+    device_allocation *allocation = *(device_allocation *const *)node;
+    if ((visit != postorder && visit != leaf) || allocation->freed || allocation->is_scratch || allocation->name)
+        return;
+    allocation->next_freed = doomed;
+    doomed = allocation;
+}
+
+void coop__cpu_remove_all(void)
+{
+    coop__lock(LOCK_CPU_MEMORY);
+    twalk(allocations, doom);
+    for (device_allocation *allocation; (allocation = doomed); retire(allocation)) {
+        doomed = allocation->next_freed;
+        allocation->next_freed = NULL;
+    }
+    coop__unlock(LOCK_CPU_MEMORY);
+    if (coop__cpu_checker) coop__cpu_checker->freed();
+}
+
+size_t coop__cpu_live_bytes(void)
+{
+    coop__lock(LOCK_CPU_MEMORY);
+    size_t bytes = live_bytes;
+    coop__unlock(LOCK_CPU_MEMORY);
+    return bytes;
+}
+
+coop_status coop__cpu_release(void *device)
+{
+    if (coop__cpu_remove(device)) return trace_stream(NULL, WAIT_TO_FREE, NULL);
     return coop__fail(COOP_INVALID, "coop_free: %p is not the start of an allocation, or was already freed", device);
 }
 
@@ -173,9 +255,9 @@ static coop_status begin_transfer(const char *call, void *to, const void *from, 
     if ((to && find_range(call, to, bytes, &target)) || (from && find_range(call, from, bytes, &source)))
         return COOP_INVALID;
     if (!coop__cpu_checker) return COOP_OK;
-    cpu_transfer transfer = {.call = call, .stream = stream, .bytes = bytes};
-    if (to) transfer.to = (device_range){&target, (size_t)((char *)to - target.start)};
-    if (from) transfer.from = (device_range){&source, (size_t)((const char *)from - source.start)};
+    cpu_transfer transfer = {.call = call, .stream = stream, .bytes = bytes, .rows = 1};
+    if (to) transfer.to = (device_range){&target, (size_t)((char *)to - target.start), 0};
+    if (from) transfer.from = (device_range){&source, (size_t)((const char *)from - source.start), 0};
     return coop__cpu_checker->transfer(&transfer);
 }
 
@@ -215,7 +297,7 @@ static coop_status identify_stream(coop_stream stream, coop__stream_identity *id
     return COOP_OK;
 }
 
-static coop_status allocate_scratch(void **device, size_t bytes) { return allocate(device, bytes, true); }
+static coop_status allocate_scratch(void **device, size_t bytes) { return allocate(device, bytes, DEVICE_ONLY, true); }
 
 static coop_status clear_scratch(void *device, size_t bytes, coop_stream stream, bool capturing)
 {

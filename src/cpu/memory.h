@@ -2,17 +2,20 @@
 #ifndef COOP__CPU_MEMORY_H
 #define COOP__CPU_MEMORY_H
 
-#include <coop/host.h>
+#include "report.h"
 
-#include <stdint.h>
+/* The host may touch all but the first, where it has waited for the work that conflicts with that. */
+typedef enum { DEVICE_ONLY, MANAGED, PINNED, REGISTERED } memory_kind;
 
 typedef struct device_allocation {
     char *start;
     size_t bytes;
     size_t margin;        /* unused bytes on each side, in a checked program */
     unsigned long number; /* 1 for the program's first */
-    bool freed;           /* a checked program holds freed memory back for a while */
-    bool is_scratch;      /* the library's own */
+    memory_kind kind;
+    const char *name; /* of a CUDA program's variable; else null */
+    bool freed;       /* a checked program holds freed memory back for a while */
+    bool is_scratch;  /* the library's own */
     struct device_allocation *next_freed;
     struct traced_allocation *trace; /* the checker's */
 } device_allocation;
@@ -20,6 +23,17 @@ typedef struct device_allocation {
 size_t coop__cpu_memory_bytes(void);
 coop_status coop__cpu_allocate(void **device, size_t bytes);
 coop_status coop__cpu_release(void *device);
+/* Memory that the host may touch starts as zeros. */
+coop_status coop__cpu_allocate_as(void **memory, size_t bytes, memory_kind kind);
+/* Lists some of the host's own memory, until it is released. COOP_INVALID if any of it is listed already. */
+coop_status coop__cpu_register(void *host, size_t bytes);
+/* Makes an allocation one of a CUDA program's variables. The name is not copied. */
+void coop__cpu_label(const void *memory, memory_kind kind, const char *name);
+/* Releases, without waiting for the device. False unless `memory` is the start of a live allocation. */
+bool coop__cpu_remove(void *memory);
+/* The same for all but scratch and variables. */
+void coop__cpu_remove_all(void);
+size_t coop__cpu_live_bytes(void);
 coop_status coop__cpu_upload(void *device, const void *host, size_t bytes);
 coop_status coop__cpu_download(void *host, const void *device, size_t bytes);
 coop_status coop__cpu_fill(void *device, int byte, size_t bytes);
@@ -30,6 +44,9 @@ extern const struct coop__scratch_source coop__cpu_scratch;
 
 /* Finds the allocation, live or held back, that has `address` in it or in its margins. */
 bool coop__find_allocation(const void *address, device_allocation *found);
+
+/* "device allocation 3 (64 bytes)". `remark` follows the size. */
+phrase coop__allocation_name(const device_allocation *allocation, const char *remark);
 
 /* Mixes the contents of live allocations into a hash. False, with nothing done, where that would take too long. */
 bool coop__hash_device_memory(uint64_t *hash);

@@ -80,37 +80,19 @@ void coop__warn(coop__site site, const char *kind, const char *format, coop_inde
     coop__cpu_checker->warn(self, kind, format, a, b, c);
 }
 
-static void print_error(reporter *reports, const char *place, const char *kind, const char *format, va_list arguments)
-{
-    char message[sizeof(cpu_fault){0}.message];
-    vsnprintf(message, sizeof message, format, arguments);
-    fprintf(stderr, "%s: error: [%s] %s\n", place, kind, message);
-    if (reports->status) return;
-    reports->status = coop__fail(COOP_FAULT, "%s%s faulted at %s: [%s] %s", reports->kernel ? "kernel " : "",
-                                 reports->kernel ? reports->kernel : reports->call, place, kind, message);
-}
-
-void coop__report_error(reporter *reports, const char *place, const char *kind, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    print_error(reports, place, kind, format, arguments);
-    va_end(arguments);
-}
-
 typedef struct {
     phrase key;
     int times;
-} printed_warning;
+} printed_report;
 
 static int compare_printed(const void *a, const void *b)
 {
-    return strcmp(((const printed_warning *)a)->key.text, ((const printed_warning *)b)->key.text);
+    return strcmp(((const printed_report *)a)->key.text, ((const printed_report *)b)->key.text);
 }
 
-static void *tree; /* of the warnings printed; the lock of stderr guards it */
+static void *tree; /* of the reports printed; the lock of stderr guards it */
 
-COOP__AT_UNLOAD static void forget_warnings(void)
+COOP__AT_UNLOAD static void forget_reports(void)
 {
     if (ftrylockfile(stderr)) return;
     tdestroy(tree, free);
@@ -118,14 +100,14 @@ COOP__AT_UNLOAD static void forget_warnings(void)
     funlockfile(stderr);
 }
 
-/* How often this process has come to a warning, this time included. */
-static int count_warning(const char *place, const char *kind, int most)
+/* How often this process has come to a report, this time included. */
+static int count_report(phrase key, int most)
 {
-    printed_warning *wanted = malloc(sizeof *wanted);
+    printed_report *wanted = malloc(sizeof *wanted);
     if (!wanted) return 1;
-    *wanted = (printed_warning){coop__phrase("%s@%s", kind, place), 0};
+    *wanted = (printed_report){key, 0};
     flockfile(stderr);
-    printed_warning **found = (printed_warning **)tsearch(wanted, &tree, compare_printed);
+    printed_report **found = (printed_report **)tsearch(wanted, &tree, compare_printed);
     if (found && (*found)->times <= most) (*found)->times++;
     int times = found ? (*found)->times : 1;
     if (!found || *found != wanted) free(wanted);
@@ -133,35 +115,72 @@ static int count_warning(const char *place, const char *kind, int most)
     return times;
 }
 
-bool coop__report_warning(reporter *reports, const char *place, const char *kind, const char *format, ...)
-{
-    enum { MOST_PRINTS = 10 }; /* a program that warns goes on, perhaps through thousands of launches */
-    if (coop__ignores(&reports->filter, kind, place)) return false;
-    int times = reports->filter.strict ? 1 : count_warning(place, kind, MOST_PRINTS);
-    if (times > MOST_PRINTS) return false;
+const cuda_listener *coop__cuda_listener;
 
+const char *coop__other_place(const char *message)
+{
+    const char *race = strstr(message, " races with "), *at = race ? strstr(race, " at ") : NULL;
+    return at ? at + strlen(" at ") : NULL;
+}
+
+/* The last report was not printed, so its further lines are not either. The lock of stderr guards this. */
+static bool is_muted;
+
+/* A program goes on after a warning, and a CUDA program after most errors, perhaps through thousands of launches. */
+static bool print(bool is_error, const char *place, const char *kind, const char *message)
+{
+    enum { MOST_PRINTS = 10 };
+    const char *level = is_error ? "error" : "warning", *other = coop__other_place(message);
+    int times = is_error && !is_cuda_program()
+                    ? 1
+                    : count_report(coop__phrase("%s %s@%s %s", level, kind, place, other ? other : ""), MOST_PRINTS);
+    if (is_error || times <= MOST_PRINTS) is_muted = times > MOST_PRINTS;
+    if (times > MOST_PRINTS) return false;
+    fprintf(stderr, "%s: %s: [%s] %s\n", place, level, kind, message);
+    if (coop__cuda_listener) coop__cuda_listener->report(is_error, place, kind, message);
+    if (times == MOST_PRINTS) coop__note("this %s has come %d times, and is not printed again", level, times);
+    return true;
+}
+
+static bool report(reporter *reports, bool is_error, const char *place, const char *kind, const char *format,
+                   va_list arguments)
+{
+    char message[sizeof(cpu_fault){0}.message];
+    vsnprintf(message, sizeof message, format, arguments);
+    if (is_error && !reports->status)
+        reports->status = coop__fail(COOP_FAULT, "%s%s faulted at %s: [%s] %s", reports->kernel ? "kernel " : "",
+                                     reports->kernel ? reports->kernel : reports->call, place, kind, message);
+    return print(is_error, place, kind, message);
+}
+
+void coop__report_error(reporter *reports, const char *place, const char *kind, const char *format, ...)
+{
     va_list arguments;
     va_start(arguments, format);
-    if (reports->filter.strict) {
-        print_error(reports, place, kind, format, arguments);
-    } else {
-        fprintf(stderr, "%s: warning: [%s] ", place, kind);
-        vfprintf(stderr, format, arguments);
-        fputc('\n', stderr);
-    }
+    report(reports, true, place, kind, format, arguments);
     va_end(arguments);
-    if (times == MOST_PRINTS) coop__note("this warning has come %d times, and is not printed again", times);
-    return true;
+}
+
+bool coop__report_warning(reporter *reports, const char *place, const char *kind, const char *format, ...)
+{
+    if (coop__ignores(&reports->filter, kind, place)) return false;
+    va_list arguments;
+    va_start(arguments, format);
+    bool is_printed = report(reports, reports->filter.strict, place, kind, format, arguments);
+    va_end(arguments);
+    return is_printed;
 }
 
 void coop__note(const char *format, ...)
 {
+    if (is_muted) return;
+    char text[2 * sizeof(cpu_fault){0}.message];
     va_list arguments;
     va_start(arguments, format);
-    fputs("  ", stderr);
-    vfprintf(stderr, format, arguments);
-    fputc('\n', stderr);
+    vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
+    fprintf(stderr, "  %s\n", text);
+    if (coop__cuda_listener) coop__cuda_listener->note(text);
 }
 
 void coop__note_thread(const cpu_launch *launch, coop_index block, uint32_t thread)

@@ -27,7 +27,7 @@ typedef struct {
 
 /* The calls that led somewhere, innermost first. A crash, for one, may be in the C library, or in coop. */
 typedef struct {
-    void *frames[12];
+    void *frames[32];
     int count;
 } call_chain;
 
@@ -57,6 +57,21 @@ typedef struct {
     const char *kernel, *call; /* one names what is reported on, and the other is null */
     coop_status status;        /* of the first error */
 } reporter;
+
+/* The stand-in for CUDA's runtime follows the reports. Its functions are called under the lock of stderr. */
+typedef struct {
+    void (*report)(bool is_error, const char *place, const char *kind, const char *message);
+    void (*note)(const char *text);
+    void (*stop)(const char *kind); /* a launch did not run to its end; `kind` may be null */
+} cuda_listener;
+
+/* Set before main in a CUDA program, and else null. */
+extern const cuda_listener *coop__cuda_listener;
+static inline bool is_cuda_program(void) { return coop__cuda_listener; }
+#define IN_WORDS(of_coop, of_cuda) (is_cuda_program() ? (of_cuda) : (of_coop))
+
+/* The "file:line" of the other access, with which the message of a race ends. Null for other messages. */
+const char *coop__other_place(const char *message);
 
 /* Prints an error's first line. The first error also sets the status and coop_error(). */
 PRINTF_LIKE(4) void coop__report_error(reporter *reports, const char *place, const char *kind, const char *format, ...);
@@ -92,6 +107,8 @@ typedef struct {
     const char *caveat;
 } source_place;
 source_place coop__locate(const coop__kernel *kernel, code_origin origin);
+/* Whether a source file is coop's, the CUDA toolkit's or the system's, and so not the user's. */
+bool coop__is_library_file(const char *path);
 /* For host code: the calls that led here, and the innermost of them in the user's source. */
 call_chain coop__callers(void);
 source_place coop__locate_caller(const call_chain *callers);

@@ -51,6 +51,14 @@ coop_status coop__read_settings(cpu_settings *settings)
     return coop__read_multiprocessors(&settings->multiprocessors);
 }
 
+coop_status coop__read_launch_limit(unsigned long long *most)
+{
+    setting launches = {"COOP_LAUNCHES", 0, UINT64_MAX, UINT64_MAX, false};
+    if (read_setting(&launches)) return COOP_INVALID;
+    *most = launches.value;
+    return COOP_OK;
+}
+
 coop_status coop__read_filter(report_filter *filter)
 {
     setting strict = {"COOP_STRICT", 0, 1, 0, false};

@@ -19,6 +19,8 @@ typedef struct {
 
 coop_status coop__read_settings(cpu_settings *settings);
 coop_status coop__read_multiprocessors(int *count);
+/* COOP_LAUNCHES, which only a CUDA program has. */
+coop_status coop__read_launch_limit(unsigned long long *most);
 coop_status coop__read_filter(report_filter *filter);
 
 #endif

@@ -11,6 +11,8 @@ typedef struct cpu_stream {
     coop__handle handle;
     unsigned long number;     /* 1 for the program's first, and 0 for the default stream */
     struct work_queue *queue; /* the checker's */
+    bool is_non_blocking;     /* CUDA's default stream orders nothing with it */
+    int priority;             /* it is only kept */
 } cpu_stream;
 
 /* One end of a timer. */

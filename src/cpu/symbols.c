@@ -74,11 +74,15 @@ static FILE *start_addr2line(code_object *object, pid_t *child)
 
 static bool starts_with(const char *text, const char *prefix) { return strncmp(text, prefix, strlen(prefix)) == 0; }
 
-/* Whether a file is coop's or the C library's. */
-static bool is_library_file(const char *path)
+/* nvcc names its own headers by way of its bin folder, but CCCL's, which are system headers, by their real path. */
+bool coop__is_library_file(const char *path)
 {
+    static const char *const marks[] = {"include/coop/",  "/bin/../targets/", "/bin/../include/",
+                                        "/include/cccl/", "/include/c++/",    ".cudafe1."};
+    for (size_t i = 0; i < sizeof marks / sizeof *marks; i++)
+        if (strstr(path, marks[i])) return true;
     size_t src = sizeof __FILE__ - sizeof "cpu/symbols.c"; /* the length of the path of coop's src/ */
-    return strstr(path, "include/coop/") || starts_with(path, "/usr/include/")
+    return starts_with(path, "/usr/local/cuda") || starts_with(path, "/usr/include/")
            || (src && strncmp(path, __FILE__, src) == 0);
 }
 
@@ -101,7 +105,7 @@ static lookup read_frames(FILE *frames, phrase *place)
         long line = colon ? strtol(colon + 1, NULL, 10) : 0;
         if (result == IN_USER_CODE || line <= 0) continue;
         *colon = '\0';
-        result = is_library_file(frame) ? IN_LIBRARY : IN_USER_CODE;
+        result = coop__is_library_file(frame) ? IN_LIBRARY : IN_USER_CODE;
         if (result == IN_USER_CODE) *place = coop__phrase("%s:%ld", frame, line);
     }
     return result;

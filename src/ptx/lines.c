@@ -10,16 +10,6 @@ static const char *path_of(const ptx_module *module, const ptx_location *locatio
     return location->line ? coop__table_find(&module->files, &location->file, sizeof location->file) : NULL;
 }
 
-/* nvcc names its own headers by way of its bin folder, but CCCL's, which are system headers, by their real path. */
-static bool is_toolkit_file(const char *path)
-{
-    static const char *const marks[] = {"/bin/../targets/", "/bin/../include/", "/include/cccl/", "include/coop/"};
-    for (size_t i = 0; i < sizeof marks / sizeof *marks; i++)
-        if (strstr(path, marks[i])) return true;
-    return strncmp(path, "/usr/include/", strlen("/usr/include/")) == 0
-           || strncmp(path, "/usr/local/cuda", strlen("/usr/local/cuda")) == 0;
-}
-
 void coop__ptx_locate(ptx_step *step, ptx_arena *arena, ptx_table *sites)
 {
     const char *call = step->form ? step->form->call : NULL;
@@ -29,7 +19,7 @@ void coop__ptx_locate(ptx_step *step, ptx_arena *arena, ptx_table *sites)
     for (const ptx_location *at = step->statement->location; at && step->in_toolkit; at = at->inlined_at) {
         const char *path = path_of(step->module, at);
         if (!path) continue;
-        step->in_toolkit = is_toolkit_file(path);
+        step->in_toolkit = coop__is_library_file(path);
         step->in_cub |= step->in_toolkit && strstr(path, "/cub/");
         if (has_line && step->in_toolkit) continue;
         source.file = path;

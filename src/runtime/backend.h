@@ -23,6 +23,7 @@ typedef struct {
     void *handle;
     coop__u32 grid[3], block[3], cluster[3];
     size_t shared_bytes;
+    size_t static_shared_bytes; /* where that is known before the kernel runs; else 0 */
     coop_stream stream;
     const void *const *arguments; /* valid until `launch` returns */
     void *workspace;              /* of a cooperative kernel, from `allocate` and ready for use; else null */
