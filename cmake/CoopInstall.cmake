@@ -13,7 +13,7 @@ if(TARGET coop_mpi)
 endif()
 install(EXPORT coop NAMESPACE coop:: FILE coopTargets.cmake DESTINATION lib/cmake/coop)
 install(FILES packaging/coopConfig.cmake ${generated}/coopConfigVersion.cmake cmake/CoopKernels.cmake
-    DESTINATION lib/cmake/coop)
+    cmake/CheckCuda.cmake DESTINATION lib/cmake/coop)
 install(FILES ${generated}/coop.pc DESTINATION lib/pkgconfig)
 install(FILES ${generated}/coopcc.1 DESTINATION share/man/man1)
 install(FILES ${coop_single_header} DESTINATION share/coop)

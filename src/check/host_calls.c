@@ -23,6 +23,11 @@ bool coop__track_allocation(device_allocation *allocation)
     return marked && allocation->trace->written;
 }
 
+void coop__track_write(const device_allocation *allocation, size_t offset, size_t bytes)
+{
+    coop__mark_written(allocation->trace->written, offset, bytes);
+}
+
 void coop__untrack_allocation(device_allocation *allocation)
 {
     if (!allocation->trace) return;
@@ -151,7 +156,8 @@ static void warn_of_unchecked_kernel(cpu_launch *launch)
 
 void coop__track_launch(cpu_launch *launch)
 {
-    if (!launch->config->kernel->checked && !is_cuda_program()) warn_of_unchecked_kernel(launch);
+    bool is_translated = launch->config->handle; /* from PTX, and so unchecked only if the user asks for that */
+    if (!launch->config->kernel->checked && !is_translated) warn_of_unchecked_kernel(launch);
     queued_work work;
     work.kernel = launch->config->kernel;
     work.call = NULL;

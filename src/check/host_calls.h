@@ -5,6 +5,7 @@
 #include "cpu/checker.h"
 
 bool coop__track_allocation(device_allocation *allocation);
+void coop__track_write(const device_allocation *allocation, size_t offset, size_t bytes);
 void coop__untrack_allocation(device_allocation *allocation);
 coop_status coop__track_transfer(const cpu_transfer *transfer);
 void coop__track_launch(cpu_launch *launch);

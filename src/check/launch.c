@@ -113,6 +113,7 @@ void coop__install_checker(void)
 {
     static const cpu_checker checker = {
         .allocated = coop__track_allocation,
+        .written = coop__track_write,
         .freed = coop__forget_quiet_ranges,
         .released = coop__untrack_allocation,
         .transfer = coop__track_transfer,

@@ -42,6 +42,7 @@ typedef struct {
 typedef struct cpu_checker {
     /* Of device memory. `allocated` is false when out of memory. */
     bool (*allocated)(device_allocation *allocation);
+    void (*written)(const device_allocation *allocation, size_t offset, size_t bytes);
     void (*freed)(void); /* the program has given up some, which may be held back for a while */
     void (*released)(device_allocation *allocation);
 

@@ -140,6 +140,16 @@ coop_status coop__cpu_register(void *host, size_t bytes)
     return coop__fail(overlaps ? COOP_INVALID : COOP_NO_MEMORY, "cannot register the %zu bytes at %p", bytes, host);
 }
 
+void coop__cpu_note_written(const void *memory, size_t bytes)
+{
+    coop__lock(LOCK_CPU_MEMORY);
+    const device_allocation *allocation = coop__cpu_checker ? find(memory) : NULL;
+    size_t offset = allocation ? (uintptr_t)memory - (uintptr_t)allocation->start : 0;
+    if (allocation && offset <= allocation->bytes && bytes <= allocation->bytes - offset)
+        coop__cpu_checker->written(allocation, offset, bytes);
+    coop__unlock(LOCK_CPU_MEMORY);
+}
+
 void coop__cpu_label(const void *memory, memory_kind kind, const char *name)
 {
     coop__lock(LOCK_CPU_MEMORY);

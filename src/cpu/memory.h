@@ -29,6 +29,8 @@ coop_status coop__cpu_allocate_as(void **memory, size_t bytes, memory_kind kind)
 coop_status coop__cpu_register(void *host, size_t bytes);
 /* Makes an allocation one of a CUDA program's variables. The name is not copied. */
 void coop__cpu_label(const void *memory, memory_kind kind, const char *name);
+/* Tells the checker of a write that it cannot see, and that no stream orders. The bytes may lie anywhere. */
+void coop__cpu_note_written(const void *memory, size_t bytes);
 /* Releases, without waiting for the device. False unless `memory` is the start of a live allocation. */
 bool coop__cpu_remove(void *memory);
 /* The same for all but scratch and variables. */

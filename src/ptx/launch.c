@@ -67,7 +67,7 @@ static void end_run(ptx_launch *run)
     }
     for (ptx_freed *freed = run->freed, *next; freed; freed = next) {
         next = freed->next;
-        coop__cpu_release(freed->memory);
+        coop__cpu_remove(freed->memory);
         free(freed);
     }
 }

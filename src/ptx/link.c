@@ -58,14 +58,15 @@ static uint64_t initial_bits(const ptx_operand *value, ptx_type type)
 static coop_status initialize(ptx_symbol *variable)
 {
     if (!variable->bytes) return COOP_OK;
-    coop_status status = coop__cpu_fill(variable->memory, 0, variable->bytes);
+    memset(variable->memory, 0, variable->bytes);
+    coop__cpu_note_written(variable->memory, variable->bytes);
     size_t size = bits_of(variable->type) / 8;
     char *to = variable->memory;
-    for (const ptx_operand *value = variable->values; value && !status; value = value->next, to += size) {
+    for (const ptx_operand *value = variable->values; value; value = value->next, to += size) {
         uint64_t bits = initial_bits(value, variable->type);
         memcpy(to, &bits, size < sizeof bits ? size : sizeof bits);
     }
-    return status;
+    return COOP_OK;
 }
 
 /* A function's static variables are among its own symbols. */

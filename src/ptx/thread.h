@@ -7,6 +7,7 @@
 
 #include "kernel.h"
 
+#include "cpu/memory.h"
 #include "cpu/scheduler.h"
 
 typedef struct ptx_frame {
@@ -139,6 +140,15 @@ static inline void copy_element(void *to, const void *from, size_t bytes)
         memcpy(to, from, sizeof(uint64_t));
     else
         memcpy(to, from, bytes);
+}
+
+/* The checker sees an unchecked launch's store by its change to the garbage. It must be told of one that makes none. */
+static inline void note_unchecked_store(const cpu_thread *self, const void *to, const void *from, size_t bytes)
+{
+    for (size_t at = 0; !self->trace && at < bytes; at += sizeof(uint32_t))
+        if (((const unsigned char *)from)[at] == GARBAGE_BYTE)
+            coop__cpu_note_written((const char *)to + at,
+                                   bytes - at < sizeof(uint32_t) ? bytes - at : sizeof(uint32_t));
 }
 
 /* memory.c */

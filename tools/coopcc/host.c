@@ -1,4 +1,5 @@
 #include "host.h"
+#include "cuda/build.h"
 #include "dependencies.h"
 #include "inspect.h"
 #include "instrument.h"
@@ -40,6 +41,7 @@ static list compiler_and_flags(const options *o, const source_file *source, cons
     add_list(&command, preprocessor_flags_for(o, source));
     add_coop_headers(o, &command);
     if (o->check && can_be_instrumented(source)) add_checker_flags(o, &command);
+    if (o->check) add_toolkit_headers(&command);
     return command;
 }
 

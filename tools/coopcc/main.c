@@ -1,4 +1,5 @@
 /* coopcc compiles each C file that has kernels for the GPU, and then for the host with that GPU code inside. */
+#include "cuda/build.h"
 #include "dependencies.h"
 #include "embed.h"
 #include "host.h"
@@ -121,7 +122,9 @@ int main(int argc, char **argv)
         fail("coopcc was started by coopcc; name a real C compiler with --host-compiler or COOP_CC");
     list arguments = {0};
     add_array(&arguments, (const char *const *)argv + 1, (size_t)argc - 1);
-    options o = parse_options(expand_response_files(arguments));
+    arguments = expand_response_files(arguments);
+    if (build_if_cuda(argv[0], arguments)) return EXIT_SUCCESS;
+    options o = parse_options(arguments);
 
     bool has_input = o.source_count || (o.last_stage == LINK && o.has_linker_input);
     if (o.last_stage == PREPROCESS && preprocesses_one_source(&o)) {

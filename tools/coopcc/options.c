@@ -5,27 +5,30 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const char help[] = "usage: coopcc [option...] file...\n"
-                           "\n"
-                           "Compiles C files that hold coop kernels, for the GPU and for the CPU, and links them with\n"
-                           "the coop library. Options other than these are the host compiler's, as for cc.\n"
-                           "\n"
-                           "  --check               build for the CPU alone, with the race and memory checker\n"
-                           "  --gpu-compiler=NAME   clang, nvcc, none, or the path of a clang or an nvcc\n"
-                           "                        (default: clang 19 or later, else nvcc, else none)\n"
-                           "  --gpu-arch=LIST       some of " ARCHITECTURE_NAMES " (default: 75,80,90)\n"
-                           "  --ptxas=NAME          the assembler that adds machine code to the PTX, or none\n"
-                           "                        (default: ptxas, if there is one)\n"
-                           "  --ptxas-options=LIST  flags for ptxas, with commas between them; also -Xptxas LIST\n"
-                           "  -lineinfo             line information in the GPU code, for profilers; -g gives it too\n"
-                           "  --host-compiler=NAME  a gcc or a clang (default: $COOP_CC, else cc)\n"
-                           "  --launcher NAME       the host compiler too, for use as CMake's C_COMPILER_LAUNCHER\n"
-                           "  --emit-ptx            write only the PTX, for one architecture (default: 75)\n"
-                           "  -v                    print each command\n"
-                           "  --help, --version\n"
-                           "\n"
-                           "Host code gets -O2 unless -O or -g is given. GPU code is always optimized.\n"
-                           "When the program runs, COOP_BACKEND=cpu or cuda picks the back end.\n";
+static const char help[] =
+    "usage: coopcc [option...] file...\n"
+    "\n"
+    "Compiles C files that hold coop kernels, for the GPU and for the CPU, and links them with\n"
+    "the coop library. Options other than these are the host compiler's, as for cc.\n"
+    "\n"
+    "  --check               build for the CPU alone, with the race and memory checker\n"
+    "                        (CUDA programs too: then the other options are nvcc's)\n"
+    "  --check-cuda COMMAND  run one command of a CUDA build, such as nvcc's or g++'s, for the checker\n"
+    "  --gpu-compiler=NAME   clang, nvcc, none, or the path of a clang or an nvcc\n"
+    "                        (default: clang 19 or later, else nvcc, else none)\n"
+    "  --gpu-arch=LIST       some of " ARCHITECTURE_NAMES " (default: 75,80,90)\n"
+    "  --ptxas=NAME          the assembler that adds machine code to the PTX, or none\n"
+    "                        (default: ptxas, if there is one)\n"
+    "  --ptxas-options=LIST  flags for ptxas, with commas between them; also -Xptxas LIST\n"
+    "  -lineinfo             line information in the GPU code, for profilers; -g gives it too\n"
+    "  --host-compiler=NAME  a gcc or a clang (default: $COOP_CC, else cc)\n"
+    "  --launcher NAME       the host compiler too, for use as CMake's C_COMPILER_LAUNCHER\n"
+    "  --emit-ptx            write only the PTX, for one architecture (default: 75)\n"
+    "  -v                    print each command\n"
+    "  --help, --version\n"
+    "\n"
+    "Host code gets -O2 unless -O or -g is given. GPU code is always optimized.\n"
+    "When the program runs, COOP_BACKEND=cpu or cuda picks the back end.\n";
 
 /* These take a value, joined or as the next argument. */
 static const char *const preprocessor_flags[] = {"-D",       "-U",      "-I",         "-include", "-imacros",
@@ -207,7 +210,8 @@ static void read_input(parser *p, const char *path)
 {
     options *o = &p->result;
     const char *suffix = suffix_of(path);
-    if (!p->language && equal(suffix, ".cu")) fail("%s is CUDA C++: compile it with nvcc, and link its object", path);
+    if (!p->language && equal(suffix, ".cu"))
+        fail("%s is CUDA C++: add --check to check it, or compile it with nvcc and link its object", path);
 
     if (p->language || equal(path, "-") || is_one_of(suffix, source_suffixes)) {
         bool is_c = p->language ? equal(p->language, "c") : equal(suffix, ".c") || equal(path, "-");

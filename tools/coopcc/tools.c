@@ -35,8 +35,7 @@ static bool is_program(const char *path)
     return stat(path, &status) == 0 && S_ISREG(status.st_mode) && access(path, X_OK) == 0;
 }
 
-/* As a shell would, but passing over links to coopcc itself, such as one named cc. */
-static const char *find_program(const char *name)
+const char *find_program(const char *name)
 {
     if (strchr(name, '/')) return is_program(name) ? name : NULL;
     const char *folders = getenv("PATH");

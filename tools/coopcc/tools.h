@@ -14,6 +14,9 @@ typedef struct {
 /* A file or folder of the tree that holds this bin/coopcc, such as "lib/libcoop.a". */
 const char *installed(const char *relative_path);
 
+/* As a shell would, but passing over links to coopcc itself, such as one named cc. Null if there is none. */
+const char *find_program(const char *name);
+
 const char *host_compiler(const options *o);
 /* What the host compiler or its C library predefines under the user's flags: null, or 0, where it does not. */
 const char *host_macro(const options *o, const char *name);

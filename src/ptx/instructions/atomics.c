@@ -60,6 +60,7 @@ void coop__ptx_store_strongly(ptx_thread *t, void *to, const void *from)
     bool changes = memcmp(to, from, t->step->bytes) != 0;
     copy_element(to, from, t->step->bytes);
     unlock(held);
+    note_unchecked_store(t->self, to, from, t->step->bytes);
     coop__end_atomic(t->self, to, changes);
 }
 
@@ -144,6 +145,7 @@ static void update(ptx_thread *t)
     bool changes = memcmp(old, updated, s->bytes) != 0;
     if (changes) copy_element(pointer, updated, s->bytes);
     unlock(held);
+    note_unchecked_store(t->self, pointer, updated, s->bytes);
     coop__ptx_spread(t, 0, old);
     coop__end_atomic(t->self, pointer, changes);
 }

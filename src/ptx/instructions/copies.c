@@ -25,6 +25,7 @@ static void land_first(ptx_block *block, copy_queue *queue)
     block->spare_copies = copy;
     if (copy->copy.bytes) {
         TRACE(issuer, copy(issuer, &copy->copy, true));
+        note_unchecked_store(issuer, copy->copy.to, copy->copy.from, copy->copy.bytes);
         memcpy(copy->copy.to, copy->copy.from, copy->copy.bytes);
     }
     if (copy->arrives || copy->counts_bytes)

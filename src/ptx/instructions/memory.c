@@ -84,6 +84,8 @@ static inline void before_store(ptx_thread *t, void *to, const void *from, size_
         check_own(t, to, bytes, "write");
     else if (is_traced(t, to))
         coop__trace_cuda_write(t->self, to, bytes, from);
+    else
+        note_unchecked_store(t->self, to, from, bytes);
 }
 
 void coop__ptx_load_bytes(ptx_thread *t, void *to, const void *from, size_t bytes)

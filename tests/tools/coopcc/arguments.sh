@@ -21,7 +21,7 @@ refuses 'give clang, nvcc, none' coopcc --gpu-compiler=tcc -c twice.c
 refuses 'give some of 75,80' coopcc --gpu-arch=80,70 -c twice.c
 refuses 'needs a GPU compiler' coopcc --emit-ptx answer.c
 refuses 'cannot go with -fsanitize=address' coopcc --check -fsanitize=address -c twice.c
-refuses 'compile it with nvcc' coopcc -c kernel.cu
+refuses 'add --check to check it, or compile it with nvcc' coopcc -c kernel.cu
 refuses "'no-such-cc' was not found" coopcc --host-compiler=no-such-cc -c twice.c
 refuses 'started by coopcc' coopcc --host-compiler="$COOPCC" -c twice.c
 echo @loop >loop
