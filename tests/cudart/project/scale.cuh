@@ -1,0 +1,2 @@
+extern __device__ int factor;
+__device__ int scaled(int x);
