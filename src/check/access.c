@@ -31,7 +31,7 @@ static inline bool begin_probe(probe *p, cpu_thread *self, const void *address, 
     uint32_t origin = origin_number(trace, pc, self->site);
     word_access access = {now->thread / COOP_WARP_SIZE, self->lane_bit, now->epoch,
                           .origin = origin & ((1U << ORIGIN_BITS) - 1), .writes = writes};
-    *p = (probe){self, trace, memory, (size_t)((const char *)address - memory->start), access};
+    *p = (probe){self, trace, memory, (size_t)((const char *)address - memory->start), access, false};
     trace->moment++;
     return true;
 }
@@ -73,13 +73,28 @@ static inline void check(probe *p, size_t bytes, bool needs_value)
     if (!p->trace->ignored[DATA_RACE]) for_each_word(p, bytes, coop__check_word);
 }
 
+/* A CUDA program goes on after a finding, so its launch is given up only if no block ends for very long. */
+static void end_if_astray(cpu_thread *self)
+{
+    enum { ACCESSES_AFTER_FINDING = 1 << 25, CUDA_ACCESSES_AFTER_FINDING = 1 << 30 };
+    traced_launch *trace = trace_of(self);
+    uint64_t spent = trace->moment - trace->first_finding_moment;
+    if (!is_translated(trace->launch) && spent > ACCESSES_AFTER_FINDING) {
+        coop__stop_launch(trace->launch, FAULTED);
+        coop__abandon(self);
+    }
+    if (spent > CUDA_ACCESSES_AFTER_FINDING && trace->moment - trace->last_end_moment > CUDA_ACCESSES_AFTER_FINDING)
+        coop__raise(self, "deadlock", "no block has ended in %d accesses to memory; mend the errors above first",
+                    CUDA_ACCESSES_AFTER_FINDING);
+}
+
 /*
  * A spin on plain or volatile memory must let the writer run, or it would hang where it should be reported. And after
  * a finding, a kernel that acts on a wrong value gets only so long to end.
  */
 static inline void share_the_worker(cpu_thread *self, const void *read)
 {
-    enum { REPEATS_PER_POLL = 256, ACCESSES_PER_TURN = 1 << 20, ACCESSES_AFTER_FINDING = 1 << 25 };
+    enum { REPEATS_PER_POLL = 256, ACCESSES_PER_TURN = 1 << 20 };
     traced_thread *thread = self->trace;
     traced_launch *trace = trace_of(self);
     thread->repeats = read == thread->last_read ? thread->repeats + 1 : 0;
@@ -88,10 +103,7 @@ static inline void share_the_worker(cpu_thread *self, const void *read)
 
     if (trace->moment < trace->next_turn) return;
     trace->next_turn = trace->moment + ACCESSES_PER_TURN;
-    if (trace->finding_count && trace->moment - trace->first_finding_moment > ACCESSES_AFTER_FINDING) {
-        coop__stop_launch(trace->launch, FAULTED);
-        coop__abandon(self);
-    }
+    if (trace->finding_count) end_if_astray(self);
     coop__wait_in(self, &self->block->polling);
 }
 
@@ -103,6 +115,22 @@ void coop__trace_plain(cpu_thread *self, const void *address, size_t bytes, bool
     check(&p, bytes, !writes);
     written_map *written = p.region->written;
     if (writes && bytes > written->widest_store && bytes <= sizeof(uint64_t)) written->widest_store = bytes;
+}
+
+void coop__trace_cuda_read(cpu_thread *self, const void *address, size_t bytes, bool needs_value)
+{
+    share_the_worker(self, address);
+    probe p;
+    if (begin_probe(&p, self, address, bytes, false, NULL)) check(&p, bytes, needs_value);
+}
+
+void coop__trace_cuda_write(cpu_thread *self, const void *address, size_t bytes, const void *value)
+{
+    share_the_worker(self, NULL);
+    probe p;
+    if (!begin_probe(&p, self, address, bytes, true, NULL)) return;
+    p.changes_nothing = *(const char *)address == *(const char *)value && memcmp(address, value, bytes) == 0;
+    check(&p, bytes, false);
 }
 
 void coop__trace_store(cpu_thread *self, const void *address, uint32_t bytes)

@@ -6,6 +6,9 @@
 
 /* A plain access by instrumented code at `pc`, to anything but the caller's stack. */
 void coop__trace_plain(cpu_thread *self, const void *address, size_t bytes, bool writes, const void *pc);
+/* The same by a translated kernel. `value` is what is about to be stored. */
+void coop__trace_cuda_read(cpu_thread *self, const void *address, size_t bytes, bool needs_value);
+void coop__trace_cuda_write(cpu_thread *self, const void *address, size_t bytes, const void *value);
 /* Its region is null where the access leaves no trace. */
 probe coop__trace_atomic_access(cpu_thread *self, const void *address, size_t bytes, atomic_kind kind,
                                 scope_index scope);

@@ -89,16 +89,20 @@ static void note_wide_order(traced_launch *trace, coop_order order, coop_level l
     trace->releases |= level == COOP_GRID && order & COOP_RELEASE;
 }
 
+void coop__order_atomic(const probe *p, atomic_kind kind, coop_order order, coop_level level)
+{
+    if (p->region->allocation) note_wide_order(p->trace, order, level);
+    const shadow_slot *slot = existing_slot(p->region, p->offset, SIGNALS);
+    location *at = slot ? slot->location : NULL;
+    if (at && kind != ATOMIC_STORE) read_from(p, at, order & COOP_ACQUIRE);
+    if (kind != ATOMIC_LOAD) write_to(p, at, order & COOP_RELEASE, kind == ATOMIC_UPDATE);
+}
+
 void coop__trace_atomic(cpu_thread *self, const void *address, uint32_t bytes, atomic_kind kind, coop_order order,
                         coop_level level)
 {
     probe p = coop__trace_atomic_access(self, address, bytes, kind, scope_of(self, level));
-    if (!p.region) return;
-    if (p.region->allocation) note_wide_order(p.trace, order, level);
-    const shadow_slot *slot = existing_slot(p.region, p.offset, SIGNALS);
-    location *at = slot ? slot->location : NULL;
-    if (at && kind != ATOMIC_STORE) read_from(&p, at, order & COOP_ACQUIRE);
-    if (kind != ATOMIC_LOAD) write_to(&p, at, order & COOP_RELEASE, kind == ATOMIC_UPDATE);
+    if (p.region) coop__order_atomic(&p, kind, order, level);
 }
 
 void coop__trace_fence(cpu_thread *self, coop_order order, coop_level level)

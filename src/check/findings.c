@@ -85,6 +85,26 @@ void coop__found_dead_block(const probe *p, bool too_late)
     f->too_late = too_late;
 }
 
+static bool is_read_against_atomic(const traced_launch *trace, const word_access *read, const word_access *other,
+                                   coop__site site)
+{
+    return other->atomic && !read->atomic && !read->writes && trace->origins[read->origin].origin.site == site;
+}
+
+void coop__withdraw_races_with_atomics(traced_launch *trace, coop__site site)
+{
+    for (uint32_t i = trace->finding_count; i--;) {
+        finding *f = &trace->findings[i], *last = &trace->findings[trace->finding_count - 1];
+        if (f->kind != DATA_RACE
+            || (!is_read_against_atomic(trace, &f->access, &f->earlier, site)
+                && !is_read_against_atomic(trace, &f->earlier, &f->access, site)))
+            continue;
+        *f = *last;
+        *last = (finding){0};
+        trace->finding_count--;
+    }
+}
+
 static const char *verb(const word_access *access)
 {
     if (access->epoch == IN_FLIGHT) return access->writes ? "asynchronous write" : "asynchronous read";
@@ -117,13 +137,37 @@ static const char *fix_for_race(const finding *f)
            "the grid of a cooperative kernel; or use two launches";
 }
 
+/* Among the lanes of a warp, two atomics can race only as volatile accesses to shared memory. */
+static bool trusts_lockstep(const finding *f) { return f->access.atomic && f->earlier.atomic && f->apart == LANES; }
+
+static const char *cuda_fix_for_race(const finding *f)
+{
+    if (f->earlier.epoch == IN_FLIGHT) return "wait for the copy before anything else uses its memory";
+    if (trusts_lockstep(f)) return "put __syncwarp() between them; volatile does not keep a warp's lanes in step";
+    if (f->access.atomic && f->earlier.atomic)
+        return "give both atomics the device's scope, since their threads are in different blocks";
+    if ((f->access.atomic || f->earlier.atomic) && f->apart <= WARPS)
+        return "make the plain access atomic too, or put __syncthreads() between them";
+    if (f->access.atomic || f->earlier.atomic) return "make the plain access atomic too, or use two launches";
+    if (f->apart == LANES) return "put __syncwarp() between them; shuffles and votes order no memory";
+    if (f->apart == WARPS) return "put __syncthreads() between them";
+    if (f->apart == BLOCKS) return "put cluster.sync() between them";
+    return "between blocks, signal with an atomic, with __threadfence() before it in the first block and after it in the "
+           "second; or use grid.sync() in a cooperative launch; or use two launches";
+}
+
 static void print_race(cpu_launch *launch, const finding *f)
 {
+    const char *later = verb(&f->access), *earlier = verb(&f->earlier);
+    if (trusts_lockstep(f)) {
+        later = f->access.writes ? "volatile write" : "volatile read";
+        earlier = f->earlier.writes ? "volatile write" : "volatile read";
+    }
     coop__report(launch, f->place.name.text, coop__checked_kinds[f->kind], "this %s of %s races with the %s at %s",
-                 verb(&f->access), f->where.text, verb(&f->earlier), f->earlier_place.name.text);
+                 later, f->where.text, earlier, f->earlier_place.name.text);
     coop__note("in kernel %s, %s", launch->config->kernel->name, author(launch, &f->access).text);
     coop__note("the other access is by %s, and nothing orders the two", author(launch, &f->earlier).text);
-    coop__note("fix: %s", fix_for_race(f));
+    coop__note("fix: %s", is_translated(launch) ? cuda_fix_for_race(f) : fix_for_race(f));
 }
 
 static void print_lone_access(cpu_launch *launch, const finding *f)
@@ -136,12 +180,19 @@ static void print_lone_access(cpu_launch *launch, const finding *f)
         fix = f->in_shared_memory
                   ? "shared memory starts with garbage: write it, and coop_sync, before reading it"
                   : "coop_malloc does not clear memory: call coop_upload or coop_memset, or write it first";
+        if (is_translated(launch))
+            fix = f->in_shared_memory
+                      ? "shared memory starts with garbage: write it, and call __syncthreads(), before reading it"
+                      : "cudaMalloc does not clear memory: call cudaMemcpy or cudaMemset, or write it first";
     } else {
         problem = coop__phrase(f->too_late ? "may come after its owner, %s, has exited"
                                            : "may come before its owner, %s, has started",
                                coop__block_name(launch, f->owner).text);
         fix = f->too_late ? "coop_sync the cluster after the last access to another block, before any block returns"
                           : "coop_sync the cluster before the first access to another block";
+        if (is_translated(launch))
+            fix = f->too_late ? "call cluster.sync() after the last access to another block, before any block returns"
+                              : "call cluster.sync() before the first access to another block";
     }
     coop__report(launch, f->place.name.text, coop__checked_kinds[f->kind], "this %s of %s %s", what, f->where.text,
                  problem.text);

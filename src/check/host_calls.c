@@ -156,8 +156,7 @@ static void warn_of_unchecked_kernel(cpu_launch *launch)
 
 void coop__track_launch(cpu_launch *launch)
 {
-    bool is_translated = launch->config->handle; /* from PTX, and so unchecked only if the user asks for that */
-    if (!launch->config->kernel->checked && !is_translated) warn_of_unchecked_kernel(launch);
+    if (!launch->config->kernel->checked && !is_translated(launch)) warn_of_unchecked_kernel(launch);
     queued_work work;
     work.kernel = launch->config->kernel;
     work.call = NULL;

@@ -5,6 +5,7 @@
 #include "launch.h"
 
 #include "access.h"
+#include "cuda.h"
 #include "findings.h"
 #include "host_access.h"
 #include "host_calls.h"
@@ -35,6 +36,7 @@ static coop_status begin_launch(cpu_launch *launch)
     for (checked_kind kind = DATA_RACE; kind < CHECKED_KINDS; kind++)
         trace->ignored[kind] = coop__ignores(&launch->reports.filter, coop__checked_kinds[kind], NULL);
     trace->launch = launch;
+    if (is_translated(launch)) trace->judge = coop__judge_cuda_race;
     trace->pool.limit = coop__cpu_memory_bytes() / 2;
     trace->clocks.pool = &trace->pool;
     while ((launch->blocks * launch->block_warps - 1) >> trace->clocks.height * FANOUT_BITS) trace->clocks.height++;
@@ -107,6 +109,7 @@ static void drop_cluster(cpu_launch *launch, cpu_cluster *cluster)
     forget(clocks, &trace->arrived);
     free(trace);
     cluster->trace = NULL;
+    launch->trace->last_end_moment = launch->trace->moment;
 }
 
 void coop__install_checker(void)

@@ -18,6 +18,8 @@ void coop__trace_mbarrier(cpu_thread *self, const void *barrier, mbarrier_event 
 /* atomics.c */
 void coop__trace_atomic(cpu_thread *self, const void *address, uint32_t bytes, atomic_kind kind, coop_order order,
                         coop_level level);
+/* The second half of that, for an access that has been checked. */
+void coop__order_atomic(const probe *p, atomic_kind kind, coop_order order, coop_level level);
 void coop__trace_fence(cpu_thread *self, coop_order order, coop_level level);
 
 #endif

@@ -83,6 +83,16 @@ static inline uint32_t unordered_lanes(const probe *p, const word_access *earlie
     return others ? others & unknown_lanes(p, earlier) : 0;
 }
 
+uint32_t coop__unordered_lanes(const probe *p, const word_access *earlier) { return unordered_lanes(p, earlier); }
+
+/* False if the race is clean after all. */
+static bool report_race(const probe *p, const word_access *earlier, uint32_t lanes)
+{
+    race_verdict verdict = p->trace->judge ? p->trace->judge(p, earlier, lanes) : RACE_IS_ERROR;
+    if (verdict == RACE_IS_ERROR) coop__found_race(p, earlier, lanes);
+    return verdict != RACE_IS_CLEAN;
+}
+
 /* Two atomics conflict only if the scope of one leaves the other's thread out. */
 static inline bool conflicts(const probe *p, const word_access *earlier)
 {
@@ -114,8 +124,7 @@ static void check_list(const probe *p, access_list *list, plane which)
         lanes &= ~own_lane(p, earlier);
         if (!lanes || !(earlier->bytes & p->access.bytes)) continue;
         if (coop__is_silenced_at(p->trace, DATA_RACE, earlier->origin)) continue;
-        coop__found_race(p, earlier, lanes);
-        return;
+        if (report_race(p, earlier, lanes)) return;
     }
     if (may_settle) list->settled_for = clock->serial;
 }
@@ -126,7 +135,7 @@ static inline void check_slot(const probe *p, const shadow_slot *slot, plane whi
         check_list(p, slot->many, which);
     } else if (slot->one.bytes & p->access.bytes && conflicts(p, &slot->one)) {
         uint32_t lanes = unordered_lanes(p, &slot->one);
-        if (lanes) coop__found_race(p, &slot->one, lanes);
+        if (lanes) report_race(p, &slot->one, lanes);
     }
 }
 
@@ -195,7 +204,10 @@ static void remember_among_others(const probe *p, shadow_slot *slot)
     access_list *list = slot->many;
     for (int i = list->count - 1; i >= 0 && i >= list->count - RECENT_ACCESSES; i--) {
         if (!same_but_for_lanes(&list->accesses[i], &p->access)) continue;
-        list->accesses[i].lanes |= p->access.lanes;
+        word_access merged = list->accesses[i];
+        merged.lanes |= p->access.lanes;
+        list->accesses[i] = list->accesses[list->count - 1];
+        list->accesses[list->count - 1] = merged; /* the newest is always last */
         list->settled_for = 0;
         return;
     }
@@ -234,17 +246,27 @@ shadow_slot *coop__make_slot(const probe *p, plane which)
     return existing_slot(p->region, p->offset, which);
 }
 
+bool coop__repeats_store(const probe *p)
+{
+    shadow_slot *slot = p->changes_nothing ? existing_slot(p->region, p->offset, WRITES) : NULL;
+    access_span span = slot ? span_of(slot) : (access_span){0};
+    for (const word_access *earlier = span.begin; earlier < span.end; earlier++)
+        if (earlier->bytes & p->access.bytes && earlier->epoch != IN_FLIGHT && unordered_lanes(p, earlier)) return true;
+    return false;
+}
+
 void coop__check_word(const probe *p)
 {
     const word_access *access = &p->access;
     plane home = access->writes ? WRITES : READS;
     if (access->atomic) home = ATOMICS;
+    bool replaces = home == WRITES && !(p->changes_nothing && coop__repeats_store(p));
 
     for (plane which = WRITES; which <= ATOMICS; which++) {
         shadow_slot *slot = existing_slot(p->region, p->offset, which);
         if (!slot || (which == READS && !access->writes)) continue;
         check_slot(p, slot, which);
-        if (home == WRITES) overwrite(p, slot);
+        if (replaces) overwrite(p, slot);
     }
     shadow_slot *signals = home == WRITES ? existing_slot(p->region, p->offset, SIGNALS) : NULL;
     if (signals) coop__forget_signals(p->trace, signals);

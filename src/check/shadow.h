@@ -17,6 +17,11 @@ access_span coop__accesses_in(shadow_slot *slot);
 
 shadow_slot *coop__make_slot(const probe *p, plane which);
 
+/* The lanes of an earlier access that do not come before the probe's. */
+uint32_t coop__unordered_lanes(const probe *p, const word_access *earlier);
+/* Whether a store changes nothing of what an unordered one has stored. It then takes the place of no other access. */
+bool coop__repeats_store(const probe *p);
+
 /* Reports what the access to the word at the probe's offset races with, and then remembers it. */
 void coop__check_word(const probe *p);
 /* Forgets the caller's asynchronous access to that word. */

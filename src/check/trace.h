@@ -54,7 +54,12 @@ typedef struct {
     region *region;
     size_t offset;
     word_access access;
+    bool changes_nothing; /* a store by CUDA code, of what is there already */
 } probe;
+
+/* What other rules than coop's make of a race. A judge gives any warning itself. */
+typedef enum { RACE_IS_CLEAN, RACE_IS_WARNING, RACE_IS_ERROR } race_verdict;
+typedef race_verdict race_judge(const probe *p, const word_access *earlier, uint32_t lanes);
 
 typedef struct traced_thread {
     vector_clock now;
@@ -104,6 +109,7 @@ typedef struct {
 typedef struct traced_launch {
     cpu_launch *launch;
     bool ignored[CHECKED_KINDS];
+    race_judge *judge; /* null where every race is an error */
     memory_pool pool;
     clock_store clocks;
     uint64_t moment;    /* counts accesses */
@@ -125,6 +131,7 @@ typedef struct traced_launch {
     struct finding *findings;
     uint32_t finding_count;
     uint64_t first_finding_moment;
+    uint64_t last_end_moment; /* of a cluster */
     struct warning *warnings;
     carving_trial trial;
     bool acquires, releases; /* some thread does, at the grid's scope */

@@ -25,14 +25,20 @@ void coop__free_warnings(traced_launch *trace)
     for (warning *w; (w = trace->warnings); free(w)) trace->warnings = w->next;
 }
 
+bool coop__count_warning_again(cpu_thread *self, const void *pc, const char *kind)
+{
+    for (warning *w = trace_of(self)->warnings; w; w = w->next) {
+        if (!same_origin(w->origin, (code_origin){pc, self->site}) || strcmp(w->kind, kind) != 0) continue;
+        w->count++;
+        return true;
+    }
+    return false;
+}
+
 void coop__add_warning(cpu_thread *self, const void *pc, const char *kind, const char *fix, const char *format, ...)
 {
+    if (coop__count_warning_again(self, pc, kind)) return;
     code_origin origin = {pc, self->site};
-    for (warning *w = trace_of(self)->warnings; w; w = w->next) {
-        if (!same_origin(w->origin, origin) || strcmp(w->kind, kind) != 0) continue;
-        w->count++;
-        return;
-    }
     warning first = {.kind = kind, .fix = fix, .origin = origin, .block = self->block->id, .thread = self->id};
     va_list arguments;
     va_start(arguments, format);

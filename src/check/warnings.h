@@ -25,6 +25,9 @@ void coop__keep_warning(traced_launch *trace, const warning *first);
 PRINTF_LIKE(5)
 void coop__add_warning(cpu_thread *self, const void *pc, const char *kind, const char *fix, const char *format, ...);
 
+/* Does the same if there has been a first instance, so that the caller need not make a message. */
+bool coop__count_warning_again(cpu_thread *self, const void *pc, const char *kind);
+
 /* The back end's coop__warn. */
 void coop__trace_warning(cpu_thread *self, const char *kind, const char *format, coop_index a, coop_index b,
                          coop_index c);

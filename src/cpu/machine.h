@@ -206,6 +206,8 @@ static inline uint32_t low_bits(uint32_t count) { return count >= 32 ? UINT32_MA
 static inline bool bit_is_set(const uint32_t *words, uint32_t bit) { return words[bit / 32] >> bit % 32 & 1; }
 static inline uint32_t lane_of(const cpu_thread *thread) { return thread->id % COOP_WARP_SIZE; }
 static inline cpu_launch *launch_of(const cpu_thread *thread) { return thread->worker->launch; }
+/* Whether the kernel comes from PTX, and so has CUDA's rules and words. No other launch here has a handle. */
+static inline bool is_translated(const cpu_launch *launch) { return launch->config->handle; }
 
 #define FOR_EACH_BIT(bit, bits)                                                              \
     for (uint32_t bit##_rest = (bits), bit; bit##_rest && (bit = lowest_bit(bit##_rest), 1); \

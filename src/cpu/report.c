@@ -234,20 +234,23 @@ phrase coop__phrase(const char *format, ...)
     return result;
 }
 
-static phrase position_name(const char *noun, coop_index id, const coop__u32 dims[3])
+static phrase position_name(const cpu_launch *launch, const char *noun, coop_index id, const coop__u32 dims[3])
 {
-    if (dims[1] == 1 && dims[2] == 1) return coop__phrase("%s %lld", noun, id);
-    return coop__phrase("%s (%lld, %lld, %lld)", noun, id % dims[0], id / dims[0] % dims[1], id / dims[0] / dims[1]);
+    bool is_line = dims[1] == 1 && dims[2] == 1;
+    const char *suffix = !is_translated(launch) ? "" : is_line ? "Idx.x" : "Idx";
+    if (is_line) return coop__phrase("%s%s %lld", noun, suffix, id);
+    return coop__phrase("%s%s (%lld, %lld, %lld)", noun, suffix, id % dims[0], id / dims[0] % dims[1],
+                        id / dims[0] / dims[1]);
 }
 
 phrase coop__block_name(const cpu_launch *launch, coop_index block)
 {
-    return position_name("block", block, launch->config->grid);
+    return position_name(launch, "block", block, launch->config->grid);
 }
 
 phrase coop__thread_name(const cpu_launch *launch, uint32_t thread)
 {
-    return position_name("thread", thread, launch->config->block);
+    return position_name(launch, "thread", thread, launch->config->block);
 }
 
 phrase coop__bit_ranges(const uint32_t *words, uint32_t count)

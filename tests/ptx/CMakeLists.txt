@@ -7,6 +7,15 @@ include_directories(${PROJECT_SOURCE_DIR}/src)
 add_compile_definitions(_GNU_SOURCE)
 set(environment COOP_BACKEND=cpu XDG_CACHE_HOME=${CMAKE_CURRENT_BINARY_DIR}/cache)
 
+foreach(name instructions)
+    add_executable(ptx_${name} ${name}.c)
+    target_link_libraries(ptx_${name} coop_ptx)
+endforeach()
+coop_add_test(ptx.instructions ptx_instructions ${CMAKE_CURRENT_SOURCE_DIR}/h100.txt)
+set_tests_properties(ptx.instructions PROPERTIES ENVIRONMENT "${environment}")
+coop_add_test(ptx.instructions.cuda on_gpu $<TARGET_FILE:ptx_instructions> ${CMAKE_CURRENT_SOURCE_DIR}/h100.txt)
+set_tests_properties(ptx.instructions.cuda PROPERTIES ENVIRONMENT XDG_CACHE_HOME=${CMAKE_CURRENT_BINARY_DIR}/cache)
+
 # coop's own device tests, from their PTX. The build's GPU compiler has made that already.
 set(COOP_TESTS_FROM_PTX atomic copy half sync vote CACHE STRING "The device tests that also run from their PTX, or all")
 mark_as_advanced(COOP_TESTS_FROM_PTX)

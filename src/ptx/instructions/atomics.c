@@ -64,11 +64,21 @@ void coop__ptx_store_strongly(ptx_thread *t, void *to, const void *from)
     coop__end_atomic(t->self, to, changes);
 }
 
+/* Device memory passes a NaN on as it is, and prefers the operand's. */
+static uint64_t add_doubles(uint64_t old, uint64_t x, bool in_device_memory)
+{
+    double sum = as_double(old) + as_double(x);
+    if (!isnan(sum)) return double_bits(sum);
+    uint64_t preferred = in_device_memory ? x : old, other = in_device_memory ? old : x;
+    uint64_t nan = isnan(as_double(preferred)) ? preferred : isnan(as_double(other)) ? other : DOUBLE_NAN;
+    return in_device_memory ? nan : quieted(nan);
+}
+
 /* An addition of floats in device memory flushes subnormal numbers. One in shared memory does not. */
 static uint64_t combine_floats(const ptx_step *s, uint64_t a, uint64_t b, bool in_device_memory)
 {
     ptx_type type = s->types[0], element = element_of(type);
-    if (type == TYPE_f64) return double_bits(as_double(a) + as_double(b));
+    if (type == TYPE_f64) return add_doubles(a, b, in_device_memory);
     bool flushes = type == TYPE_f32 && in_device_memory;
     uint64_t result = 0;
     for (unsigned i = 0; i < elements_in(type); i++) {

@@ -21,7 +21,7 @@ static void find_highest(ptx_thread *t)
 static void find_nth(ptx_thread *t)
 {
     int64_t offset = (int32_t)t->v[3], direction = offset < 0 ? -1 : 1, wanted = offset ? offset * direction : 1;
-    t->v[0] = UINT32_MAX;
+    t->v[0] = offset == INT32_MIN ? 0 : UINT32_MAX; /* as on the H100 */
     for (int64_t place = (int64_t)t->v[2]; place >= 0 && place < 32 && wanted; place += direction) {
         if (t->v[1] >> place & 1 && !--wanted) t->v[0] = (uint64_t)place;
         if (!offset) break;
@@ -34,9 +34,15 @@ static void reverse(ptx_thread *t)
     for (unsigned i = 0; i < width_of(t); i++) t->v[0] = t->v[0] << 1 | (t->v[1] >> i & 1);
 }
 
+/* A field's start or length. PTX allows up to 255, and only in 32 bits does the H100 ignore the rest. */
+static unsigned field_bound(const ptx_thread *t, int i)
+{
+    return width_of(t) == 32 ? (uint8_t)t->v[i] : (uint32_t)t->v[i];
+}
+
 static void extract_field(ptx_thread *t)
 {
-    unsigned start = (uint8_t)t->v[2], length = (uint8_t)t->v[3];
+    unsigned start = field_bound(t, 2), length = field_bound(t, 3);
     bool has_sign = is_signed(t->step->types[0]);
     uint64_t x = has_sign ? (uint64_t)((int64_t)t->v[1] >> at_most(start, 63)) : start < 64 ? t->v[1] >> start : 0;
     bool is_negative = has_sign && length && x >> at_most(length - 1, 63) & 1;
@@ -45,7 +51,7 @@ static void extract_field(ptx_thread *t)
 
 static void insert_field(ptx_thread *t)
 {
-    unsigned start = (uint8_t)t->v[3], length = (uint8_t)t->v[4];
+    unsigned start = field_bound(t, 3), length = field_bound(t, 4);
     uint64_t field = start < 64 ? mask_of(length) << start : 0;
     t->v[0] = (t->v[2] & ~field) | (t->v[1] << start % 64 & field);
 }

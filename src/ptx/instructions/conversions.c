@@ -34,7 +34,9 @@ static void integer_to_float(ptx_thread *t)
 static double source(const ptx_step *s, uint64_t bits)
 {
     ptx_type type = element_of(s->types[1]);
-    double x = coop__ptx_widen(type, HAS(s, ftz) && type == TYPE_f32 ? coop__ptx_flush(type, bits) : bits);
+    bool flushes =
+        HAS(s, ftz) && type == TYPE_f32 && s->types[0] != TYPE_f16; /* PTX says otherwise, but not the H100 */
+    double x = coop__ptx_widen(type, flushes ? coop__ptx_flush(type, bits) : bits);
     if (HAS(s, rni)) return nearbyint(x);
     if (HAS(s, rzi)) return trunc(x);
     if (HAS(s, rmi)) return floor(x);
@@ -64,18 +66,27 @@ static uint64_t carried_nan(ptx_type to, ptx_type from, uint64_t bits)
     return (bits & sign_bit(from) ? sign_bit(to) : 0) | coop__ptx_narrow(to, INFINITY, TO_NEAREST) | payload >> cut;
 }
 
+static uint64_t convert_nan(const ptx_step *s, ptx_type to, ptx_type from, uint64_t bits)
+{
+    uint64_t nan = coop__ptx_narrow(to, NAN, TO_NEAREST), last_bit = nan & -nan;
+    if (from == TYPE_f32 && HAS(s, ftz)) bits = INT32_MAX;
+    if (to == TYPE_f64 || from == TYPE_f64) return carried_nan(to, from, bits);
+    if (from == TYPE_bf16 && to == TYPE_f32 && !HAS(s, ftz)) return bits << 16;
+    return s->rounding == TIES_AWAY ? (bits & -last_bit) - (HAS(s, satfinite) ? last_bit : 0) : nan;
+}
+
 static uint64_t convert(const ptx_step *s, uint64_t bits)
 {
     ptx_type to = element_of(s->types[0]), from = element_of(s->types[1]);
     double x = source(s, bits);
     if (HAS(s, sat)) x = x > 1 ? 1 : x > 0 ? x : 0;
     if (HAS(s, relu) && x <= 0) x = 0;
-    if (isnan(x) && (to == TYPE_f64 || from == TYPE_f64)) return carried_nan(to, from, bits);
-    if (from == TYPE_bf16 && to == TYPE_f32 && !HAS(s, ftz)) return bits << 16;
+    if (isnan(x)) return convert_nan(s, to, from, bits);
+    if (HAS(s, ftz) && to == TYPE_f32) return coop__ptx_narrow_flushing(to, x, s->rounding);
     uint64_t result = coop__ptx_narrow(to, x, s->rounding);
     if (HAS(s, satfinite) && isinf(coop__ptx_widen(to, result)))
         return coop__ptx_narrow(to, copysign(0x1p200, x), TO_ZERO);
-    return HAS(s, ftz) && to == TYPE_f32 ? coop__ptx_flush(to, result) : result;
+    return result;
 }
 
 static void float_to_float(ptx_thread *t)
@@ -98,6 +109,8 @@ static void floats_to_pair(ptx_thread *t)
 
 const ptx_form coop__ptx_conversions[] = {
     {"cvt " ALL_INTEGERS " " ALL_INTEGERS, "T=U", .code = "$1"},
+    {"cvt f32 f32", "T=U", .code = "$1"},
+    {"cvt f64 f64", "T=U", .code = "$1"},
     {"cvt rn f32 " ALL_INTEGERS, "T=U", .code = "SINGLE((float)$1)"},
     {"cvt sat " ALL_INTEGERS " " ALL_INTEGERS, "T=U", .run = saturate},
     {"cvt pack sat u16|s16 s32", "w=UU", .run = pack_saturated},

@@ -40,7 +40,7 @@ static uint64_t double_nan(const ptx_thread *t)
     for (size_t i = 0; i < sizeof preferred / sizeof *preferred; i++)
         if (preferred[i] < t->step->operands && isnan(as_double(t->v[preferred[i]])))
             return quieted(t->v[preferred[i]]);
-    return 0xfff8000000000000;
+    return DOUBLE_NAN;
 }
 
 /* The operands and the result are volatile, to keep the arithmetic between the changes of mode. */

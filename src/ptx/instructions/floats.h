@@ -21,8 +21,7 @@ static inline uint64_t float_result(const ptx_step *s, ptx_type element, double 
 {
     if (HAS(s, sat)) x = x > 1 ? 1 : x > 0 ? x : 0;
     if (HAS(s, relu) && x <= 0) x = 0;
-    uint64_t bits = coop__ptx_narrow(element, x, s->rounding);
-    return HAS(s, ftz) ? coop__ptx_flush(element, bits) : bits;
+    return (HAS(s, ftz) ? coop__ptx_narrow_flushing : coop__ptx_narrow)(element, x, s->rounding);
 }
 
 /* Applies a function of up to three numbers to each element of the operands. */
@@ -37,6 +36,9 @@ static inline void map_floats(ptx_thread *t, double (*function)(const ptx_step *
         t->v[0] |= float_result(s, element, function(s, x)) << i * bits_of(element);
     }
 }
+
+/* What an invalid operation on doubles gives. */
+#define DOUBLE_NAN 0xfff8000000000000
 
 /* A double's NaN, as an instruction passes it on. */
 static inline uint64_t quieted(uint64_t bits) { return bits | (uint64_t)1 << 51; }

@@ -64,6 +64,15 @@ uint64_t coop__ptx_narrow(ptx_type type, double x, ptx_rounding rounding)
                            (field ? field : 1) - 1023 - 52, isinf(x) ? TO_NEAREST : rounding);
 }
 
+uint64_t coop__ptx_narrow_flushing(ptx_type type, double x, ptx_rounding rounding)
+{
+    uint64_t bits = coop__ptx_narrow(type, x, rounding), size = bits & (sign_bit(type) - 1);
+    uint64_t least_normal = (uint64_t)1 << coop__ptx_types[type].fraction_bits;
+    bool is_tiny =
+        size < least_normal || (size == least_normal && coop__ptx_narrow(type, 2 * x, rounding) != bits + least_normal);
+    return is_tiny ? bits & sign_bit(type) : bits;
+}
+
 uint64_t coop__ptx_flush(ptx_type type, uint64_t bits)
 {
     bool is_small = !((bits & (sign_bit(type) - 1)) >> coop__ptx_types[type].fraction_bits);

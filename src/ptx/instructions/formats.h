@@ -29,6 +29,8 @@ static inline uint64_t sign_bit(ptx_type type) { return (uint64_t)1 << (bits_of(
 double coop__ptx_widen(ptx_type type, uint64_t bits);
 /* Rounds once. Every NaN becomes the format's one NaN, which has all bits set but the sign; a double keeps its own. */
 uint64_t coop__ptx_narrow(ptx_type type, double x, ptx_rounding rounding);
+/* The same, but gives zero where a format with more exponents would round to less than this one's normal numbers. */
+uint64_t coop__ptx_narrow_flushing(ptx_type type, double x, ptx_rounding rounding);
 /* Rounds size * 2^exponent. */
 uint64_t coop__ptx_round(ptx_type type, bool is_negative, uint64_t size, int exponent, ptx_rounding rounding);
 /* A subnormal number becomes a zero of its sign. */

@@ -4,6 +4,7 @@
  */
 #include "ptx/thread.h"
 
+#include "check/access.h"
 #include "check/stray.h"
 
 #include <string.h>
@@ -203,8 +204,10 @@ static void map_to_block(ptx_thread *t)
     uint32_t blocks = launch_of(t->self)->cluster_blocks;
     if (t->v[2] >= blocks)
         coop__raise(visit(t), "bad-rank", "there is no block %u in a cluster of %u", (uint32_t)t->v[2], blocks);
-    t->v[0] = t->v[1] = t->v[2] << SHARED_OFFSET_BITS | (shared_operand(t) & low_bits(SHARED_OFFSET_BITS));
-    if (!t->step->space) to_generic(t);
+    t->v[1] = t->v[2] << SHARED_OFFSET_BITS | (shared_operand(t) & low_bits(SHARED_OFFSET_BITS));
+    to_generic(t);
+    TRACE(t->self, map(t->self, pointer_to(t->v[0])));
+    if (t->step->space) t->v[0] = t->v[1];
 }
 
 static void rank_of_owner(ptx_thread *t) { t->v[0] = shared_operand(t) >> SHARED_OFFSET_BITS; }
