@@ -37,9 +37,9 @@ static race_verdict warn(const probe *p, const word_access *earlier, const doubt
         || coop__is_silenced_at(p->trace, DATA_RACE, earlier->origin))
         return RACE_IS_CLEAN;
     if (coop__count_warning_again(p->self, NULL, "data-race")) return RACE_IS_WARNING;
-    coop__add_warning(p->self, NULL, "data-race", why->fix, "this %s of byte %zu of %s races with the %s at %s:%d, %s",
+    coop__add_warning(p->self, NULL, "data-race", why->fix, "this %s of byte %zu of %s, %s, races with the %s at %s:%d",
                       p->access.writes ? "write" : "read", p->offset, coop__region_name(p->trace, p->region).text,
-                      earlier->writes ? "write" : "read", other->file, other->line, why->remark);
+                      why->remark, earlier->writes ? "write" : "read", other->file, other->line);
     return RACE_IS_WARNING;
 }
 
@@ -78,10 +78,10 @@ static bool is_seed(const probe *p, const word_access *read, const word_access *
 
 race_verdict coop__judge_cuda_race(const probe *p, const word_access *earlier, uint32_t lanes)
 {
-    static const doubt equal_stores = {"but the threads store equal bytes, so any order gives one result",
+    static const doubt equal_stores = {"where threads store equal bytes",
                                        "let one thread store, before a barrier; or check the index, since equal data "
                                        "can hide a wrong one"};
-    static const doubt unfenced_ticket = {"since no fence follows the atomic that tells of that access",
+    static const doubt unfenced_ticket = {"after an atomic that no fence follows",
                                           "call __threadfence() after the atomic too, in the thread that makes it"};
     const word_access *access = &p->access;
     if (earlier->epoch == IN_FLIGHT || access->epoch == IN_FLIGHT) return RACE_IS_ERROR;
@@ -96,7 +96,7 @@ race_verdict coop__judge_cuda_race(const probe *p, const word_access *earlier, u
 /* To PTX these are relaxed atomics, which never race. Among lanes they trust lockstep, which ended with Volta. */
 static void check_volatile_word(const probe *p)
 {
-    static const doubt lost_barrier = {"and both are only volatile",
+    static const doubt lost_barrier = {"which is only volatile",
                                        "put __syncthreads() between them or, for a flag, a fence before the store"};
     access_span atomics = accesses_in(p, ATOMICS);
     for (const word_access *earlier = atomics.begin; earlier < atomics.end; earlier++) {

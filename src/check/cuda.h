@@ -11,7 +11,7 @@
 typedef enum { ORDINARY, READ_MODIFY_WRITE, VOLATILE_SHARED, FENCED_VOLATILE_SHARED, MANNERS } access_manner;
 
 /* Every site of a translated kernel is one of these. A line has an array of them, with one for each manner. */
-typedef struct {
+typedef struct cuda_site {
     coop__source source;
     access_manner manner;
     bool seeds_swap; /* a plain read here has been seen to start an atomicCAS loop */

@@ -5,6 +5,8 @@
 #include "runtime/backend.h"
 #include "step.h"
 
+#include <coop/target/cpu/primitives.h>
+
 /* A variable on a thread's stack, which an address may reach while its function runs. */
 #define PTX_FRAME_FIELDS          \
     const struct ptx_frame *next; \

@@ -1,6 +1,8 @@
 /* The user's lines and names, for reports. */
 #include "kernel.h"
 
+#include "check/cuda.h"
+
 #include <dlfcn.h>
 #include <stdlib.h>
 #include <string.h>

@@ -8,8 +8,6 @@
 #include "instructions/formats.h"
 #include "module.h"
 
-#include "check/cuda.h"
-
 typedef struct ptx_thread ptx_thread;
 
 /* It finds its step in t->step, and its operands in t->v, in the instruction's order: first the results. */
@@ -61,9 +59,9 @@ typedef enum { PTX_WORDS(PTX_WORD_NAME) WORD_COUNT } ptx_word;
 enum { MAX_OPERANDS = 8, MAX_VALUES = 40 };
 
 typedef struct ptx_step {
-    ptx_handler *run; /* first, where the translated code looks for it */
-    cuda_site *sites; /* by manner */
-    bool in_toolkit;  /* no line of the user's is known, so a caller's is better */
+    ptx_handler *run;        /* first, where the translated code looks for it */
+    struct cuda_site *sites; /* by manner */
+    bool in_toolkit;         /* no line of the user's is known, so a caller's is better */
     bool in_cub;
     bool seeds_swap; /* a plain load that has been seen to start an atomicCAS loop */
     bool is_strong;  /* volatile, or with an order */

@@ -7,6 +7,7 @@
 
 #include "kernel.h"
 
+#include "check/cuda.h"
 #include "cpu/memory.h"
 #include "cpu/scheduler.h"
 

@@ -1,6 +1,8 @@
 /* Translates a kernel, with all that it may call, to one file of C. */
 #include "translator.h"
 
+#include "check/cuda.h"
+
 #include <stdlib.h>
 #include <string.h>
 

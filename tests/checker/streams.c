@@ -1,5 +1,5 @@
 /* Races between streams, host code that touches device memory, and downloads of what nothing wrote. */
-#include "support/reports.h"
+#include "support/cases.h"
 
 typedef COOP_SHAPE(block(32), grid(1)) one_warp;
 

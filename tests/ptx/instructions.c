@@ -7,7 +7,7 @@
  * Usage: instructions h100.txt [more random rows]
  */
 #include "generate.h"
-#include "ptx/kernel.h"
+#include "support.h"
 
 #include <math.h>
 
@@ -84,10 +84,8 @@ static uint64_t *run_translated(const char *text, int instructions_in_it)
     REQUIRE_OK(coop__ptx_parse(&module, "generated", text, strlen(text)));
     uint64_t *results = TEST_HOST(uint64_t, instructions_in_it *rows);
     const void *arguments[] = {(const void *)&operands, (const void *)&results};
-    coop__resolved_launch launch = {
-        .grid = {(coop__u32)rows / BLOCK, 1, 1}, .block = {BLOCK, 1, 1}, .cluster = {1, 1, 1}, .arguments = arguments};
     ptx_function *kernel = coop__ptx_find(module, "attempt")->function;
-    REQUIRE_OK(coop__ptx_launch(kernel, launch, false));
+    REQUIRE_OK(coop__ptx_launch(kernel, linear_launch(rows / BLOCK, BLOCK, arguments), false));
     coop__ptx_forget(kernel);
     coop__ptx_free(module);
     return results;
@@ -208,10 +206,7 @@ static void add_to_digest(const instruction *it, const uint64_t *results)
 
 static void check_digests(const char *path)
 {
-    static char known[8192] = "\n";
-    FILE *file = fopen(path, "r");
-    test_require(CHECK(file && fread(known + 1, 1, sizeof known - 2, file)));
-    fclose(file);
+    char *known = read_text(path);
     for (const struct digest *digest = digests; digest->forms; digest++) {
         char line[64];
         snprintf(line, sizeof line, "\n%.15s %d %016llx\n", digest->name, digest->forms, digest->hash);
@@ -219,6 +214,7 @@ static void check_digests(const char *path)
         CHECK_THAT(strstr(known, line), "the %d forms of %s differ from %s; a run on a GPU shows how", digest->forms,
                    digest->name, path);
     }
+    free(known);
 }
 
 int main(int argument_count, char **arguments)

@@ -29,6 +29,8 @@ typedef struct {
 #define AT(...) (__VA_ARGS__)
 #else
 
+#include "reports.h"
+
 #include <limits.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -59,33 +61,6 @@ typedef struct {
     char text[16384];
 } outcome;
 
-/* Between these two, both standard streams go to `text`. A GPU prints its faults on standard output. */
-typedef struct {
-    FILE *file;
-    int output, errors;
-} capture;
-
-TEST_FN capture begin_capture(void)
-{
-    fflush(stdout);
-    capture c = {tmpfile(), dup(STDOUT_FILENO), dup(STDERR_FILENO)};
-    if (!c.file || c.output < 0 || c.errors < 0) abort();
-    dup2(fileno(c.file), STDOUT_FILENO);
-    dup2(fileno(c.file), STDERR_FILENO);
-    return c;
-}
-
-TEST_FN void end_capture(capture c, char *text, size_t size)
-{
-    fflush(stdout);
-    dup2(c.output, STDOUT_FILENO);
-    dup2(c.errors, STDERR_FILENO);
-    close(c.output);
-    close(c.errors);
-    text[fseek(c.file, 0, SEEK_SET) ? 0 : fread(text, 1, size - 1, c.file)] = '\0';
-    fclose(c.file);
-}
-
 TEST_FN void launch_case(const fault_case *c, bool fixed, outcome *result)
 {
     int on_stack[CASE_INTS] = {0};
@@ -98,22 +73,6 @@ TEST_FN void launch_case(const fault_case *c, bool fixed, outcome *result)
     if (!result->status) result->status = coop_synchronize();
     end_capture(streams, result->text, sizeof result->text);
     if (getenv("SHOW_REPORTS")) fputs(result->text, stdout);
-}
-
-TEST_FN int count_text(const char *text, const char *wanted)
-{
-    int count = 0;
-    for (; (text = strstr(text, wanted)); text++) count++;
-    return count;
-}
-
-/* Whether `text` has "file:line", and not just the start of a longer number. */
-TEST_FN const char *find_line(const char *text, const char *file, int line)
-{
-    char place[1024];
-    size_t length = (size_t)snprintf(place, sizeof place, "%s:%d", file, line);
-    while ((text = strstr(text, place)) && text[length] >= '0' && text[length] <= '9') text++;
-    return text;
 }
 
 TEST_FN void check_lines(const fault_case *c, int end_line, const char *report)

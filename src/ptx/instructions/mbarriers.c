@@ -67,12 +67,16 @@ static void initialize(ptx_thread *t)
     *barrier = (mbarrier){.arrivals = count & MAX_COUNT, .pending = count & MAX_COUNT, .mark = MARK};
 }
 
-/* Copies that nobody waited for land first, or they would find it gone. */
+/*
+ * Copies that nobody waited for land first, or they would find it gone. This counts as an atomic, since cuda::pipeline
+ * lets one lane do it for others that it has only seen converge.
+ */
 static void invalidate(ptx_thread *t)
 {
     mbarrier *barrier = object_at(t, 0);
     coop__ptx_land_deferred(t->block, barrier);
-    coop__ptx_store_bytes(t, barrier, &(mbarrier){0}, sizeof *barrier);
+    TRACE(t->self, mbarrier(t->self, barrier, MBARRIER_LOOK, COOP_BLOCK));
+    *barrier = (mbarrier){0};
 }
 
 static void arrive(ptx_thread *t)
