@@ -71,7 +71,6 @@ static cuda_error launch(const cuda_launch_config *config, const void *function,
     const void *function, cuda_dims grid, cuda_dims block, const void *const *arguments, size_t shared_bytes, \
         coop_stream stream
 
-STREAM_CALL(cudaLaunchKernel, _ptsz, QUEUES, launch(PLAIN_CONFIG, function, arguments, false), LAUNCH_PARAMETERS)
 STREAM_CALL(cudaLaunchCooperativeKernel, _ptsz, QUEUES, launch(PLAIN_CONFIG, function, arguments, true),
             LAUNCH_PARAMETERS)
 STREAM_CALL(cudaLaunchKernelExC, _ptsz, QUEUES, launch(config, function, arguments, false),
@@ -123,6 +122,8 @@ static cuda_error launch_popped(const cuda_launch_config *config, const void *fu
 
 DEFINE_CALL(__cudaPopCallConfiguration, "the launch", ANSWERS, false, pop(grid, block, shared_bytes, stream),
             cuda_dims *grid, cuda_dims *block, size_t *shared_bytes, coop_stream *stream)
+/* CUDA 12's <<<>>> uses the first of these, and 13's the others. */
+STREAM_CALL(cudaLaunchKernel, _ptsz, QUEUES, launch_popped(PLAIN_CONFIG, function, arguments), LAUNCH_PARAMETERS)
 DEFINE_CALL(__cudaLaunchKernel, "the launch", QUEUES, false, launch_popped(PLAIN_CONFIG, function, arguments),
             LAUNCH_PARAMETERS)
 DEFINE_CALL(__cudaLaunchKernel_ptsz, "the launch", QUEUES, true, launch_popped(PLAIN_CONFIG, function, arguments),

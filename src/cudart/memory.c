@@ -185,3 +185,5 @@ CALL(cudaGetSymbolSize, QUEUES, bytes ? coop__find_variable(symbol, &(void *){NU
 /* Where pages lie changes no result, so the further arguments are not read. */
 CALL(cudaMemAdvise, QUEUES, check_managed(pointer), const void *pointer)
 STREAM_CALL(cudaMemPrefetchAsync, _ptsz, QUEUES, check_managed(pointer), const void *pointer)
+CALL(cudaMemAdvise_v2, QUEUES, check_managed(pointer), const void *pointer)
+STREAM_CALL(cudaMemPrefetchAsync_v2, _ptsz, QUEUES, check_managed(pointer), const void *pointer)

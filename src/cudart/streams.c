@@ -75,6 +75,7 @@ STREAM_PROPERTY(cudaStreamGetDevice, int, 0)
 /* No capture can begin. */
 STREAM_PROPERTY(cudaStreamIsCapturing, int, 0)
 STREAM_PROPERTY(cudaStreamGetCaptureInfo, int, 0)
+STREAM_PROPERTY(cudaStreamGetCaptureInfo_v2, int, 0)
 
 static cuda_error get_priority_range(int *least, int *greatest)
 {

@@ -82,7 +82,7 @@ CASE(memory)
     CHECK(type_of(pinned) == cudaMemoryTypeHost && type_of(managed) == cudaMemoryTypeManaged);
     OK(cudaHostGetDevicePointer(&mapped, pinned + 3, 0));
     CHECK(mapped == pinned + 3);
-    OK(cudaMemPrefetchAsync(managed, 24, {cudaMemLocationTypeDevice, 0}, 0));
+    OK(cudaMemPrefetchAsync(managed, 24, {}, 0));
     OK(cudaHostRegister(plain, 32, 0));
     FAILS(cudaErrorHostMemoryAlreadyRegistered, cudaHostRegister(plain + 31, 2, 0));
     OK(cudaHostUnregister(plain));
@@ -179,7 +179,7 @@ CASE(occupancy)
     bool cooperates = true;
     void *arguments[] = {&count, &cooperates};
     OK(cudaMemset(count, 0, 4));
-    OK(cudaLaunchCooperativeKernel(meet, 4 * blocks, 32, arguments, 10 << 10));
+    OK(cudaLaunchCooperativeKernel((void *)meet, 4 * blocks, 32, arguments, 10 << 10));
     OK(cudaMemset(count, 0, 4));
     meet<<<4 * blocks + !mended, 32, 10 << 10>>>(count, false);
 }
@@ -215,7 +215,7 @@ CASE(mistakes)
     store<<<1, 1, 100 << 10>>>(a, 0, 9);
     CHECK(download(a) == 9);
     void *arguments[] = {&a, &mended};
-    FAILS(cudaErrorCooperativeLaunchTooLarge, cudaLaunchCooperativeKernel(meet, 1000, 32, arguments));
+    FAILS(cudaErrorCooperativeLaunchTooLarge, cudaLaunchCooperativeKernel((void *)meet, 1000, 32, arguments));
     FAILS(cudaErrorInvalidClusterSize, launch_clusters(a, 6, 4));
     FAILS(cudaErrorInvalidValue, cudaMemcpy(a, host, 17, cudaMemcpyHostToDevice)); // too long
     FAILS(cudaErrorInvalidValue, cudaMemcpy(host, a, 16, cudaMemcpyHostToDevice));

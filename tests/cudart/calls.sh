@@ -11,7 +11,8 @@ ends 66 1 0 ./calls occupancy
 has "$(line meet): error: [deadlock]" output
 
 ends 0 0 10 ./calls mistakes
-has "$(line 'too many threads'): warning: [failed-call] the launch fails with cudaErrorInvalidConfiguration: store gets" output
+has "$(line 'too many threads'): warning: [failed-call]" output
+has 'fails with cudaErrorInvalidConfiguration: store gets blocks of 1025 x 1 x 1 threads' output
 has "$(line 'too long'): warning: [failed-call] cudaMemcpy fails with cudaErrorInvalidValue: the destination, 17" output
 ends 66 10 0 env COOP_STRICT=1 ./calls mistakes
 is_clean env COOP_IGNORE=failed-call ./calls mistakes

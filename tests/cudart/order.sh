@@ -9,6 +9,7 @@ faults() {
     has "$(line "$3"): error: [$2]" output
     [ $# = 3 ] || grep -q "races with the .* at .*$(line "$4")\$" output || fail "$1 does not name $4: $(cat output)"
     has 'the case ended' output
+    lacks 'coop_' output
     is_clean ./order "$1" mended
 }
 
