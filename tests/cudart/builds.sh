@@ -54,6 +54,7 @@ ends 66 1 0 ./a.out
 has 'own.cu:9: error: [data-race]' output
 
 refuses 'is also a source' coopcc --check own.cu -o own.cu
+refuses 'would change the $' coopcc --check own.cu -o 'a$HOME'
 refuses "undefined reference to \`start_filling" coopcc --check-cuda g++ 'my project/main.o'
 refuses 'needs nvcc' env PATH=/nowhere "$prefix/bin/coopcc" --check own.cu
 refuses 'goes before a command' coopcc --check-cuda -c own.cu

@@ -99,6 +99,23 @@ static void refuse_sources_as_output(const cuda_command *c)
             fail("the output, %s, is also a source", c->output);
 }
 
+static void refuse_shell_characters(const char *path)
+{
+    const char *found = path && path[0] != '-' ? strpbrk(path, "$`\"\\") : NULL;
+    if (found) fail("nvcc gives file names to a shell, which would change the %c in %s; rename it", *found, path);
+}
+
+static void refuse_what_nvcc_garbles(const cuda_command *c)
+{
+    refuse_shell_characters(c->output);
+    for (size_t i = 0; i < c->inputs.count; i++) {
+        const char *path = c->inputs.items[i];
+        if (!i || !equal(c->inputs.items[i - 1], "-Xlinker")) refuse_shell_characters(path);
+        if (equal(suffix_of(path), ".cu") && strchr(base_name(path), ','))
+            fail("nvcc cannot compile a file with a comma in its name; rename %s", path);
+    }
+}
+
 /* Apart from the link, which must not get the sanitizer's own library, and may be tried more than once. */
 static void compile_sources(cuda_command *c)
 {
@@ -165,6 +182,7 @@ static void build(const char *name, list arguments)
     cuda_command c = parse_cuda_command(program, arguments);
     if (!c.has_input) become(unchanged);
     refuse_sources_as_output(&c);
+    if (c.is_nvcc) refuse_what_nvcc_garbles(&c);
     if (c.step == LINKS_DEVICE_CODE) {
         link_device_code(&c);
     } else if (c.step == COMPILES) {
