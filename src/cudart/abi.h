@@ -1,6 +1,6 @@
 /*
- * The numbers and layouts that a program built by CUDA 12 or 13 shares with its runtime. coop builds without the toolkit, so
- * they are stated here, and tests/cudart reads each through the toolkit's own headers.
+ * The numbers and layouts that a program built by CUDA 12 or 13 shares with its runtime. coop builds without the
+ * toolkit, so they are stated here, and tests/cudart reads each through the toolkit's own headers.
  */
 #ifndef COOP__CUDART_ABI_H
 #define COOP__CUDART_ABI_H

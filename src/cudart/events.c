@@ -90,4 +90,5 @@ CALL(cudaEventSynchronize, WAITS, wait_for(event), const void *event)
 CALL(cudaEventQuery, WAITS, wait_for(event), const void *event)
 CALL(cudaEventElapsedTime, WAITS, get_elapsed_time(milliseconds, start, stop), float *milliseconds, const void *start,
      const void *stop)
-CALL(cudaEventElapsedTime_v2, WAITS, get_elapsed_time(milliseconds, start, stop), float *milliseconds, const void *start, const void *stop)
+CALL(cudaEventElapsedTime_v2, WAITS, get_elapsed_time(milliseconds, start, stop), float *milliseconds,
+     const void *start, const void *stop)

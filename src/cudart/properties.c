@@ -15,7 +15,7 @@ typedef struct {
 /* A number that is a member of cudaDeviceProp, an attribute for cudaDeviceGetAttribute, or both. */
 typedef struct {
     const char *name;
-    int attribute;   /* 0 if it is none */
+    int attribute;             /* 0 if it is none */
     unsigned offsets[LAYOUTS]; /* 0 where it is no member */
     enum { INT, SIZE } type;
     size_t value;
@@ -114,5 +114,6 @@ static cuda_error get_attribute(int *value, int attribute, int device)
 }
 
 CALL(cudaGetDeviceProperties, ANSWERS, get_properties((properties_struct){to, CUDA_13}, device), char *to, int device)
-CALL(cudaGetDeviceProperties_v2, ANSWERS, get_properties((properties_struct){to, CUDA_12}, device), char *to, int device)
+CALL(cudaGetDeviceProperties_v2, ANSWERS, get_properties((properties_struct){to, CUDA_12}, device), char *to,
+     int device)
 CALL(cudaDeviceGetAttribute, ANSWERS, get_attribute(value, attribute, device), int *value, int attribute, int device)
