@@ -9,6 +9,7 @@
 #include "broadcast.h"
 #include "copy.h"
 #include "count.h"
+#include "early.h"
 #include "half.h"
 #include "kernel.h"
 #include "loop.h"

@@ -1,4 +1,4 @@
-/* The host interface: memory, launches, streams, timers and devices. It needs nothing else of coop, in C or C++. */
+/* The host interface: memory, launches, streams, graphs, timers and devices. It stands alone, in C or C++. */
 #ifndef COOP__HOST_H
 #define COOP__HOST_H
 
@@ -21,6 +21,9 @@ typedef enum {
 /* The same type as CUstream and cudaStream_t. Null is the default stream. */
 typedef struct CUstream_st *coop_stream;
 typedef struct coop__timer *coop_timer;
+typedef struct coop__graph *coop_graph;
+/* A kernel as a value, from coop_kernel_of. */
+typedef struct coop__kernel coop_kernel;
 
 /* As .grid[0]: as many blocks as are resident at once. */
 #define COOP_FIT (-2)
@@ -44,6 +47,7 @@ typedef struct {
     coop_index grid[3], block[3], cluster[3];
     size_t shared_bytes;
     coop_stream stream;
+    bool early; /* it may start before the stream's previous kernel has ended; see coop_await_previous */
 } coop_config;
 
 typedef struct {
@@ -71,9 +75,31 @@ COOP__EXPORT coop_status coop_memset(void *device, int byte, size_t bytes);
 COOP__EXPORT coop_status coop_copy(void *to, const void *from, size_t bytes, coop_stream stream);
 COOP__EXPORT coop_status coop_synchronize(void);
 
+/* Pinned host memory, which copies can use while the host goes on. It is not for kernels. */
+COOP__EXPORT void *coop_host_malloc(size_t bytes);
+COOP__EXPORT coop_status coop_host_free(void *host);
+/* In the stream's order. `host` is in use until the stream has passed the copy. */
+COOP__EXPORT coop_status coop_upload_async(void *device, const void *host, size_t bytes, coop_stream stream);
+COOP__EXPORT coop_status coop_download_async(void *host, const void *device, size_t bytes, coop_stream stream);
+COOP__EXPORT coop_status coop_memset_async(void *device, int byte, size_t bytes, coop_stream stream);
+
+/* As coop_launch. `arguments[i]` points to the value of parameter i, whose type nothing checks. */
+COOP__EXPORT coop_status coop_launch_kernel(const coop_kernel *kernel, coop_config config, void **arguments);
+
 COOP__EXPORT coop_status coop_stream_create(coop_stream *stream);
 COOP__EXPORT coop_status coop_stream_synchronize(coop_stream stream);
+/* Later work on `stream` waits for all that is now queued on `other`. The host does not wait. */
+COOP__EXPORT coop_status coop_stream_wait(coop_stream stream, coop_stream other);
 COOP__EXPORT coop_status coop_stream_destroy(coop_stream stream);
+
+/*
+ * From begin to end, what is queued on a created stream is recorded, and does not run. Meanwhile nothing may wait for
+ * that stream, or use the default one.
+ */
+COOP__EXPORT coop_status coop_graph_begin(coop_stream stream);
+COOP__EXPORT coop_status coop_graph_end(coop_stream stream, coop_graph *graph);
+COOP__EXPORT coop_status coop_graph_launch(coop_graph graph, coop_stream stream);
+COOP__EXPORT coop_status coop_graph_destroy(coop_graph graph);
 
 COOP__EXPORT coop_status coop_timer_create(coop_timer *timer);
 COOP__EXPORT coop_status coop_timer_start(coop_timer timer, coop_stream stream);

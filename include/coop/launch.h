@@ -24,7 +24,7 @@ typedef struct {
 COOP__EXPORT void coop__note_cpu_only(bool checked);
 
 /* One kernel. Axes are constants or COOP_DYNAMIC. */
-typedef struct {
+typedef struct coop__kernel {
     const char *name;
     const char *file;
     int line;
@@ -40,9 +40,11 @@ typedef struct {
     coop__module *module; /* null where the file was built for the CPU alone */
 } coop__kernel;
 
+/* The symbols without a number take the coop_config of version 0.1, which lacks `early`. */
 COOP__EXPORT coop_status coop__launch(const coop__kernel *kernel, const coop_config *config,
-                                      const void *const *arguments);
-COOP__EXPORT coop_status coop__resident_blocks(const coop__kernel *kernel, coop_index *blocks, coop_config config);
+                                      const void *const *arguments) __asm__("coop__launch_2");
+COOP__EXPORT coop_status coop__resident_blocks(const coop__kernel *kernel, coop_index *blocks,
+                                               coop_config config) __asm__("coop__resident_blocks_2");
 
 COOP__END_C
 
@@ -92,6 +94,21 @@ static inline __attribute__((unused)) bool coop__exists(const coop__kernel *kern
 /* coop_launch(kernel, config, arguments...). COOP_KERNEL defines the function that this calls. */
 #define coop_launch(kernel, ...) COOP__NEAREST_LAUNCHER(kernel)(__VA_ARGS__)
 #define COOP__NEAREST_LAUNCHER(kernel) COOP__NEAREST(kernel, coop__own_launch__##kernel, COOP__LAUNCHER(kernel))
+
+/*
+ * A constant cannot test an address, so this takes the own name only where the file has defined the kernel. That shows
+ * in an array, which a declaration leaves without a length.
+ */
+#define coop_kernel_of(kernel) COOP__KERNEL_OF(kernel)
+#define COOP__KERNEL_OF(kernel) \
+    (COOP__HAS_LENGTH(coop__defined__##kernel) ? &coop__own_kernel__##kernel : &COOP__DESCRIPTOR(kernel))
+#ifdef __cplusplus
+extern "C++" char (&coop__length_of(char (*)[2]))[2];
+extern "C++" char coop__length_of(...);
+#define COOP__HAS_LENGTH(array) (sizeof(coop__length_of(&array)) == 2)
+#else
+#define COOP__HAS_LENGTH(array) (!__builtin_types_compatible_p(__typeof__(array), char[1]))
+#endif
 
 /* coop_resident_blocks(kernel, &blocks, config): how many blocks COOP_FIT would launch. */
 #define coop_resident_blocks(kernel, blocks, ...) \

@@ -1,13 +1,13 @@
 # Apart from libcoop, so that only a checked program gets these __tsan_* hooks.
 add_library(coop_check STATIC
     # From the lowest layer up. A file uses only those that are listed before it.
-    pool.c clock.c written.c queues.c
+    pool.c clock.c written.c queues.c pending.c landings.c
     origins.c region.c releases.c
     warnings.c trial.c findings.c
-    shadow.c stray.c own.c peers.c
+    shadow.c stray.c own.c peers.c early.c
     access.c
     barriers.c atomics.c cuda.c
-    pending.c footprint.c host_access.c host_calls.c
+    footprint.c host_access.c host_calls.c
     launch.c
     hooks.c libc.c c11_atomics.c)
 coop_use_library_settings(coop_check)

@@ -1,6 +1,7 @@
 #include "access.h"
 
 #include "cpu/scheduler.h"
+#include "early.h"
 #include "findings.h"
 #include "origins.h"
 #include "own.h"
@@ -68,6 +69,7 @@ static inline void check(probe *p, size_t bytes, bool needs_value)
 {
     const region *memory = p->region;
     if (memory->owner && memory->owner != p->self->block) check_visit(p);
+    if (p->trace->early) coop__check_early_access(p, bytes);
     if (needs_value) check_value(p, bytes);
     if (p->access.writes) coop__mark_written(memory->written, p->offset, bytes);
     if (!p->trace->ignored[DATA_RACE]) for_each_word(p, bytes, coop__check_word);

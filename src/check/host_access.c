@@ -67,7 +67,10 @@ static void print_stray(const host_access *access, reporter *reports, const char
     coop__report_error(reports, place, "out-of-bounds", "this %s of %zu byte%s by the host is at byte %td of %s%s",
                        access->writes ? "write" : "read", access->bytes, access->bytes == 1 ? "" : "s",
                        access->address - allocation->start, coop__allocation_name(allocation, "").text,
-                       allocation->freed ? IN_WORDS(", after coop_free", ", after it was freed") : "");
+                       allocation->freed
+                           ? IN_WORDS(allocation->kind == PINNED ? ", after coop_host_free" : ", after coop_free",
+                                      ", after it was freed")
+                           : "");
     if (allocation->kind != DEVICE_ONLY) return;
     coop__note(
         "fix: the host cannot reach a GPU's memory; use %s",

@@ -1,7 +1,9 @@
 #include "host_calls.h"
 
+#include "early.h"
 #include "footprint.h"
 #include "host_access.h"
+#include "landings.h"
 
 #include "runtime/locks.h"
 
@@ -33,29 +35,49 @@ void coop__untrack_allocation(device_allocation *allocation)
     if (!allocation->trace) return;
     coop__lock(LOCK_CHECKER);
     coop__mark_device_pages(allocation, false);
+    coop__land(allocation->start, allocation->bytes);
     coop__free_pending(allocation->trace);
     coop__unlock(LOCK_CHECKER);
     free(allocation->trace->written);
     free(allocation->trace);
 }
 
-static bool has_queue(const cpu_stream *stream) { return stream && (stream->number || is_cuda_program()); }
-
 /* A stream gets its queue on first use. The caller holds the lock. */
 static work_queue *queue_of(cpu_stream *stream)
 {
-    if (!has_queue(stream)) return NULL;
+    if (!stream) return NULL;
     queue_kind kind = stream->is_non_blocking ? NON_BLOCKING_QUEUE : BLOCKING_QUEUE;
     if (!stream->queue) stream->queue = coop__new_queue(stream->number ? kind : DEFAULT_QUEUE);
     return stream->queue;
 }
 
+/* This precedes COOP__AT_UNLOAD, which frees the clocks once no queue is left. */
+__attribute__((destructor(102))) static void free_default_queue(void)
+{
+    cpu_stream *stream = coop__cpu_stream(NULL);
+    coop__lock(LOCK_CHECKER);
+    coop__wait_for_all_queues();
+    coop__land(NULL, 0);
+    coop__free_queue(stream->queue);
+    stream->queue = NULL;
+    coop__unlock(LOCK_CHECKER);
+}
+
+work_id coop__overlap_on(coop_stream stream)
+{
+    cpu_stream *own = coop__cpu_stream(stream);
+    coop__lock(LOCK_CHECKER);
+    work_id start = coop__start_of_overlap(queue_of(own));
+    coop__unlock(LOCK_CHECKER);
+    return start;
+}
+
 /* Takes the lock. True where other work might race with this, and its accesses are therefore wanted. */
 static bool begin_work(queued_work *work, cpu_stream *stream, const report_filter *filter)
 {
-    bool may_race = has_queue(stream) && !coop__ignores(filter, "data-race", NULL);
+    bool may_race = stream && !coop__ignores(filter, "data-race", NULL);
     work->stream = stream ? stream->number : 0;
-    work->callers = may_race ? coop__callers() : (call_chain){0};
+    work->callers = may_race && is_named_by_caller(work->kernel) ? coop__callers() : (call_chain){0};
     work->releases = false;
     work->race_count = 0;
     coop__lock(LOCK_CHECKER);
@@ -122,6 +144,16 @@ static void pass_on_written(const cpu_transfer *transfer)
     }
 }
 
+static char *start_of(device_range range) { return range.allocation ? range.allocation->start + range.offset : NULL; }
+
+static void land_around(const cpu_transfer *transfer, work_id work)
+{
+    char *to = start_of(transfer->to), *from = start_of(transfer->from);
+    coop__land(to, to ? transfer->bytes : 0);
+    coop__land(from, from ? transfer->bytes : 0);
+    if (transfer->lands_later) *transfer->lands_later = coop__delay_landing(work, to, from, transfer->bytes);
+}
+
 coop_status coop__track_transfer(const cpu_transfer *transfer)
 {
     const device_allocation *target = transfer->to.allocation;
@@ -141,7 +173,18 @@ coop_status coop__track_transfer(const cpu_transfer *transfer)
         add_rows(&work, transfer, transfer->to, true);
     }
     if (work.is_awaited) coop__wait_for_queue(work.queue);
+    coop__end_overlap(work.queue, ALL_WORK_SO_FAR);
+    land_around(transfer, work.id);
     end_work(&work, &reports);
+    return reports.status;
+}
+
+/* It conflicts with a copy in flight as a write does. */
+coop_status coop__track_pinned_free(const device_allocation *allocation)
+{
+    reporter reports = {0};
+    coop__trace_host_access(allocation->start, allocation->bytes, true, false, allocation->start);
+    coop__take_host_fault(&reports);
     return reports.status;
 }
 
@@ -163,6 +206,7 @@ void coop__track_launch(cpu_launch *launch)
     work.is_awaited = false;
     if (begin_work(&work, coop__cpu_stream(launch->config->stream), &launch->reports.filter) && launch->trace)
         coop__add_launch_pending(&work, launch->trace);
+    if (!coop__passes_overlap_on(launch)) coop__end_overlap(work.queue, work.id.time - 1);
     end_work(&work, &launch->reports);
 }
 
@@ -178,7 +222,9 @@ coop_status coop__track_stream(cpu_stream *stream, stream_action action, cpu_eve
     case WAIT_FOR_EVENT: coop__wait_for_mark(event->mark); break;
     case FOLLOW_EVENT: coop__follow_mark(queue_of(stream), event->mark); break;
     case DESTROY_EVENT: coop__free_mark(event->mark); break;
+    case END_OVERLAP: coop__end_overlap(queue_of(stream), ALL_WORK_SO_FAR); break;
     }
+    coop__land(NULL, 0);
     coop__unlock(LOCK_CHECKER);
     reporter reports = {0};
     if (action == WAIT_FOR_STREAM || action == WAIT_FOR_DEVICE || action == WAIT_FOR_EVENT)

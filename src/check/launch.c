@@ -6,6 +6,7 @@
 
 #include "access.h"
 #include "cuda.h"
+#include "early.h"
 #include "findings.h"
 #include "host_access.h"
 #include "host_calls.h"
@@ -39,7 +40,12 @@ static coop_status begin_launch(cpu_launch *launch)
     if (is_translated(launch)) trace->judge = coop__judge_cuda_race;
     trace->pool.limit = coop__cpu_memory_bytes() / 2;
     trace->clocks.pool = &trace->pool;
-    while ((launch->blocks * launch->block_warps - 1) >> trace->clocks.height * FANOUT_BITS) trace->clocks.height++;
+    coop_index last_warp = launch->blocks * launch->block_warps - !may_start_early(launch);
+    while (last_warp >> trace->clocks.height * FANOUT_BITS) trace->clocks.height++;
+    if (may_start_early(launch) && !coop__begin_early(trace, coop__overlap_on(launch->config->stream))) {
+        free(trace);
+        return coop__fail(COOP_NO_MEMORY, "there is no memory to check kernel %s", name);
+    }
     launch->trace = trace;
     return COOP_OK;
 }
@@ -48,6 +54,7 @@ static void report(cpu_launch *launch)
 {
     if (launch->trace->trial.is_this_process) coop__end_trial();
     coop__finish_trial(launch);
+    if (launch->trace->early) coop__report_early_races(launch);
     coop__report_findings(launch);
 }
 
@@ -58,6 +65,7 @@ static void end_launch(cpu_launch *launch)
     coop__pool_destroy(&trace->pool);
     free(trace->origins);
     free(trace->findings);
+    free(trace->early);
     coop__free_warnings(trace);
     free(trace);
 }
@@ -104,6 +112,7 @@ static void drop_cluster(cpu_launch *launch, cpu_cluster *cluster)
     for (uint32_t b = 0; b < launch->cluster_blocks; b++) {
         coop__free_regions(launch->trace, trace->blocks[b].regions);
         free(trace->blocks[b].visits);
+        if (launch->trace->early) coop__end_early_block(launch->trace, &trace->blocks[b]);
     }
     clear_clock(clocks, &trace->arriving);
     forget(clocks, &trace->arrived);
@@ -121,6 +130,7 @@ void coop__install_checker(void)
         .released = coop__untrack_allocation,
         .transfer = coop__track_transfer,
         .stream = coop__track_stream,
+        .free_pinned = coop__track_pinned_free,
         .launched = coop__track_launch,
         .begin_launch = begin_launch,
         .report = report,
@@ -140,6 +150,8 @@ void coop__install_checker(void)
         .mbarrier = coop__trace_mbarrier,
         .store = coop__trace_store,
         .copy = coop__trace_copy,
+        .await_previous = coop__trace_await,
+        .allow_next = coop__trace_allow_next,
         .map = coop__trace_mapping,
         .warn = coop__trace_warning,
     };

@@ -168,6 +168,29 @@ host_conflict coop__find_host_conflict(const traced_allocation *memory, byte_ran
     return found;
 }
 
+bool coop__check_overlap(queued_work *work, work_id start, named_allocation memory, early_access access)
+{
+    size_t end = memory.trace->pages ? access.range.offset + access.range.bytes : 0;
+    bool acquires = false;
+    for (size_t page = access.range.offset / PENDING_PAGE_BYTES; page * PENDING_PAGE_BYTES < end; page++) {
+        page_access later = {.writes = access.writes, .bytes = bytes_in_page(access.range, page)};
+        for (const pending_access *p = memory.trace->pages[page]; p; p = p->next) {
+            const page_access *earlier = &p->access;
+            work_id id = earlier->source->work;
+            size_t common = first_common(&later.bytes, &earlier->bytes);
+            if (id.slot != start.slot || id.time <= start.time || coop__is_settled(id) || common == PENDING_PAGE_BYTES)
+                continue;
+            if (access.atomic && earlier->atomic) {
+                acquires |= earlier->writes && earlier->source->releases;
+            } else if ((access.writes || earlier->writes) && (later.source = coop__new_source(work, access.origin))) {
+                note_race(work, &later, earlier, memory.name, page * PENDING_PAGE_BYTES + common);
+                coop__drop_source(later.source);
+            }
+        }
+    }
+    return acquires;
+}
+
 void coop__add_pending_range(queued_work *work, named_allocation memory, byte_range range, bool writes)
 {
     page_access access = {.source = coop__new_source(work, (code_origin){0}), .writes = writes};
@@ -197,23 +220,34 @@ void coop__free_pending(traced_allocation *memory)
     free((void *)memory->pages);
 }
 
-/* A copy, or a whole-array call, is best named by the line that queued it. */
-static bool is_librarys(const access_source *source)
-{
-    return !source->kernel.thread || strncmp(source->kernel.name, "coop__", strlen("coop__")) == 0;
-}
-
 source_place coop__source_place(const access_source *source)
 {
-    return is_librarys(source) ? coop__locate_caller(&source->callers)
-                               : coop__locate(&source->kernel, (code_origin){source->pc, &source->site});
+    return is_named_by_caller(&source->kernel)
+               ? coop__locate_caller(&source->callers)
+               : coop__locate(&source->kernel, (code_origin){source->pc, &source->site});
 }
 
 phrase coop__source_author(const access_source *source)
 {
     phrase stream = source->stream ? coop__phrase("stream %lu", source->stream) : coop__phrase("the default stream");
-    if (source->kernel.thread && is_librarys(source)) return coop__phrase("a whole-array call, on %s", stream.text);
+    if (source->kernel.thread && is_named_by_caller(&source->kernel))
+        return coop__phrase("a whole-array call, on %s", stream.text);
     return coop__phrase("%s%s, on %s", source->kernel.thread ? "kernel " : "", source->kernel.name, stream.text);
+}
+
+static void explain_race(const struct stream_race *race)
+{
+    if (race->later->stream == race->earlier->stream) {
+        coop__note("the other access is in %s, which an early kernel may overlap until it awaits",
+                   coop__source_author(race->earlier).text);
+        coop__note("fix: call coop_await_previous in this thread before the access, or launch without `early`");
+        return;
+    }
+    coop__note("the other access is in %s, and nothing orders the two streams",
+               coop__source_author(race->earlier).text);
+    coop__note("fix: queue both on one stream, or %s",
+               IN_WORDS("call coop_stream_wait(second, first) between them",
+                        "record an event after the first, and call cudaStreamWaitEvent before the second"));
 }
 
 void coop__report_stream_races(queued_work *work, reporter *reports)
@@ -233,11 +267,7 @@ void coop__report_stream_races(queued_work *work, reporter *reports)
                            race->later_writes ? "write" : "read", race->where.text,
                            race->earlier_writes ? "write" : "read", other.name.text);
         coop__note("in %s", coop__source_author(race->later).text);
-        coop__note("the other access is in %s, and nothing orders the two streams",
-                   coop__source_author(race->earlier).text);
-        coop__note("fix: queue both on one stream, or %s",
-                   IN_WORDS("call coop_stream_synchronize for the first before queueing the second",
-                            "record an event after the first, and call cudaStreamWaitEvent before the second"));
+        explain_race(race);
         if (place.caveat || other.caveat) coop__note("%s", place.caveat ? place.caveat : other.caveat);
     }
     if (work->race_count == MOST_STREAM_RACES) coop__note("there may be more races between streams than these");

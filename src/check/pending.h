@@ -10,6 +10,8 @@
 
 #include "cpu/report.h"
 
+#include <string.h>
+
 enum { PENDING_PAGE_BYTES = 256, MOST_STREAM_RACES = 16 };
 
 typedef struct {
@@ -34,6 +36,12 @@ typedef struct {
         phrase where;
     } races[MOST_STREAM_RACES];
 } queued_work;
+
+/* A copy, which has no kernel or no function, or a whole-array call, is best named by the line that queued it. */
+static inline bool is_named_by_caller(const coop__kernel *kernel)
+{
+    return !kernel || !kernel->thread || strncmp(kernel->name, "coop__", strlen("coop__")) == 0;
+}
 
 /* An instruction of a launch, or a copy. It is counted, and keeps what a report needs after the launch has ended. */
 typedef struct access_source access_source;
@@ -60,6 +68,17 @@ void coop__add_pending_range(queued_work *work, named_allocation memory, byte_ra
 void coop__acquire_pending(const queued_work *work, const traced_allocation *memory, size_t page,
                            const page_mask *bytes);
 void coop__free_pending(traced_allocation *memory);
+
+/*
+ * For an access by an early kernel that has not awaited: notes in `work` what it races with, among its queue's work
+ * after `start`. True if it is an atomic that meets a release by that work, and so stands for an await.
+ */
+typedef struct {
+    code_origin origin;
+    byte_range range;
+    bool writes, atomic;
+} early_access;
+bool coop__check_overlap(queued_work *work, work_id start, named_allocation memory, early_access access);
 
 /* What an access by the host meets. `source` is null unless it races, and is then held for the caller. */
 typedef struct {

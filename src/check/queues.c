@@ -1,6 +1,5 @@
 /*
- * Work on the default stream follows all earlier work, and all later work follows it. So it settles everything, as a
- * wait for the device does, and one time stands for both. Vector clocks hold the rest.
+ * A wait for the device settles all earlier work, and one time stands for that. Vector clocks hold the rest.
  */
 #include "queues.h"
 
@@ -18,6 +17,7 @@ struct queue_clock {
 struct work_queue {
     uint32_t slot;
     queue_kind kind;
+    uint64_t finished; /* its work up to this time ends before its next kernel starts, even an early one */
     queue_clock clock; /* of its latest work, beyond what is settled */
 };
 
@@ -70,11 +70,17 @@ bool coop__is_all_settled(void)
     return true;
 }
 
-/* These go before and after each step of a queue. Only a CUDA program has a default queue. */
+/* What another queue has waited for has wholly ended. */
+static void follow(work_queue *queue, const queue_clock *other)
+{
+    learn_all(&queue->clock, other);
+    coop__end_overlap(queue, time_in(other, queue->slot));
+}
+
+/* These go before and after each step of a queue. */
 static void join_default(work_queue *queue)
 {
-    if (queue->kind != NON_BLOCKING_QUEUE)
-        learn_all(&queue->clock, queue->kind == DEFAULT_QUEUE ? &on_blocking : &on_default);
+    if (queue->kind != NON_BLOCKING_QUEUE) follow(queue, queue->kind == DEFAULT_QUEUE ? &on_blocking : &on_default);
 }
 
 static void publish(const work_queue *queue)
@@ -129,6 +135,18 @@ void coop__make_queue_follow(work_queue *queue, work_id earlier)
     if (queue) learn(&queue->clock, earlier);
 }
 
+work_id coop__start_of_overlap(work_queue *queue)
+{
+    if (!queue) return (work_id){0, now};
+    join_default(queue);
+    return (work_id){queue->slot, queue->finished};
+}
+
+void coop__end_overlap(work_queue *queue, uint64_t time)
+{
+    if (queue && time > queue->finished) queue->finished = time < now ? time : now;
+}
+
 void coop__wait_for_all_queues(void) { settled_until = now; }
 
 void coop__wait_for_queue(work_queue *queue)
@@ -161,7 +179,7 @@ void coop__follow_mark(work_queue *queue, const queue_clock *mark)
 {
     if (!queue || !mark) return;
     join_default(queue);
-    learn_all(&queue->clock, mark);
+    follow(queue, mark);
     publish(queue);
 }
 

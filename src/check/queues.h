@@ -9,9 +9,9 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-/* A stream. Null is the default one of coop's host interface, which runs in order with all others. */
+/* A stream. Null stands for a call that waits for all streams, as coop_upload does. */
 typedef struct work_queue work_queue;
-/* CUDA's default stream runs in order with the blocking ones, both ways, and not with the rest. */
+/* The default stream runs in order with the blocking ones, both ways, and not with the rest. */
 typedef enum { BLOCKING_QUEUE, NON_BLOCKING_QUEUE, DEFAULT_QUEUE } queue_kind;
 /* What was known at one point of a queue, as an event records it. */
 typedef struct queue_clock queue_clock;
@@ -35,6 +35,12 @@ void coop__make_queue_follow(work_queue *queue, work_id earlier);
 /* Whether all work to come will follow this. */
 bool coop__is_settled(work_id work);
 bool coop__is_all_settled(void);
+
+/* An early kernel that is queued now may overlap its queue's work after the time that this gives. */
+work_id coop__start_of_overlap(work_queue *queue);
+/* No early kernel that is queued from now on overlaps the queue's work up to that time, or up to now. */
+void coop__end_overlap(work_queue *queue, uint64_t time);
+#define ALL_WORK_SO_FAR UINT64_MAX
 
 void coop__wait_for_queue(work_queue *queue);
 void coop__wait_for_all_queues(void);

@@ -21,6 +21,8 @@ static bool is_above_own_stack(const cpu_thread *self, const void *address)
     return (uintptr_t)address - (uintptr_t)self->fiber->high < REACH;
 }
 
+static bool is_for_copies_only(const region *memory) { return memory->kind == PINNED && !is_cuda_program(); }
+
 static phrase describe_stray(const cpu_thread *self, const void *address, size_t bytes)
 {
     region near = {0};
@@ -45,6 +47,9 @@ static phrase describe_stray(const cpu_thread *self, const void *address, size_t
 
     phrase name = coop__region_name(trace_of(self), &near);
     long long offset = (long long)((uintptr_t)address - (uintptr_t)near.start);
+    if (is_for_copies_only(&near))
+        return coop__phrase("is in %s, which is for copies and not for kernels; use coop_malloc and coop_upload_async",
+                            name.text);
     if (kind == FREED)
         return coop__phrase("is at byte %lld of %s, after %s", offset, name.text,
                             IN_WORDS("coop_free", "it was freed"));
@@ -85,7 +90,7 @@ region *coop__find_region(cpu_thread *self, const void *address, size_t bytes, b
     if (!writes && is_argument(trace->launch->config, address, bytes)) return NULL;
     region found = {0};
     if (coop__classify(self, address, &found) == NEAR_REGION && holds(&found, address, bytes)
-        && !(writes && found.space == CONSTANTS))
+        && !(writes && found.space == CONSTANTS) && !is_for_copies_only(&found))
         return *recent_region(trace, address) = coop__adopt_region(trace, &found);
     refuse_access(self, address, bytes, writes, pc);
     return NULL;
@@ -114,7 +119,7 @@ void coop__check_alignment(cpu_thread *self, const void *address, size_t alignme
         coop__raise_at(
             self, pc, "misaligned",
             "this access must start at a multiple of %zu, but is %zu byte%s past one, in %s; declare it with "
-            "_Alignas(%zu) and round the offset up, or use memcpy",
+            "__attribute__((aligned(%zu))) and round the offset up, or use memcpy",
             alignment, excess, excess == 1 ? "" : "s", is_own ? "a variable of the thread's own" : "a constant",
             alignment);
     coop__raise_at(self, pc, "misaligned",

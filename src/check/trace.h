@@ -78,7 +78,8 @@ typedef struct traced_thread {
 typedef struct traced_block {
     uint32_t first_warp;
     region *regions;
-    struct visit *visits; /* by other blocks' threads, to its shared memory */
+    struct visit *visits;                /* by other blocks' threads, to its shared memory */
+    bool has_awaited, allows_next_first; /* in an early launch; the second is by a thread that has not awaited */
 } traced_block;
 
 typedef struct traced_cluster {
@@ -134,7 +135,8 @@ typedef struct traced_launch {
     uint64_t last_end_moment; /* of a cluster */
     struct warning *warnings;
     carving_trial trial;
-    bool acquires, releases; /* some thread does, at the grid's scope */
+    struct early_launch *early; /* null unless it may overlap earlier kernels */
+    bool acquires, releases;    /* some thread does, at the grid's scope */
 } traced_launch;
 
 static inline traced_launch *trace_of(const cpu_thread *thread) { return launch_of(thread)->trace; }

@@ -1,7 +1,9 @@
 /* The CPU as a device. */
+#include "graphs.h"
 #include "machine.h"
 #include "memory.h"
 #include "streams.h"
+#include "transfers.h"
 
 /* A build may stand in for an older GPU, whose kernels have no clusters. */
 enum { CLUSTER_BLOCKS = COOP__HAS_CLUSTERS ? COOP__MAX_CLUSTER_BLOCKS : 1 };
@@ -55,14 +57,14 @@ static coop_status resident_blocks(const coop__resolved_launch *launch, coop_ind
 static bool is_device_only(const void *address)
 {
     device_allocation found;
-    return coop__find_allocation(address, &found);
+    return coop__find_allocation(address, &found) && found.kind == DEVICE_ONLY;
 }
 
 static bool is_host_only(const void *address, coop_stream stream)
 {
     (void)stream;
     device_allocation found;
-    return !coop__find_allocation(address, &found) || found.freed;
+    return !coop__find_allocation(address, &found) || found.freed || found.kind == PINNED;
 }
 
 const coop__backend coop__cpu_backend = {
@@ -76,20 +78,27 @@ const coop__backend coop__cpu_backend = {
     .upload = coop__cpu_upload,
     .download = coop__cpu_download,
     .fill = coop__cpu_fill,
-    .copy = coop__cpu_copy,
+    .transfer = coop__cpu_transfer,
     .synchronize = coop__cpu_synchronize,
+    .allocate_pinned = coop__cpu_allocate_pinned,
+    .release_pinned = coop__cpu_release_pinned,
     .is_device_only = is_device_only,
     .is_host_only = is_host_only,
     .stream_create = coop__cpu_stream_create,
     .stream_is_destroyed = coop__cpu_stream_is_destroyed,
     .stream_synchronize = coop__cpu_stream_synchronize,
+    .stream_wait = coop__cpu_stream_wait,
     .stream_destroy = coop__cpu_stream_destroy,
+    .graph_begin = coop__cpu_graph_begin,
+    .graph_end = coop__cpu_graph_end,
+    .graph_launch = coop__cpu_graph_launch,
+    .graph_destroy = coop__cpu_graph_destroy,
     .event_create = coop__cpu_event_create,
     .event_record = coop__cpu_event_record,
     .event_seconds = coop__cpu_event_seconds,
     .event_destroy = coop__cpu_event_destroy,
     .kernel_limits = kernel_limits,
     .resident_blocks = resident_blocks,
-    .launch = coop__run_launch,
+    .launch = coop__cpu_launch,
     .scratch = &coop__cpu_scratch,
 };

@@ -21,6 +21,7 @@ typedef enum {
     WAIT_FOR_EVENT,
     FOLLOW_EVENT, /* the stream waits, and not the host */
     DESTROY_EVENT,
+    END_OVERLAP, /* no early kernel that comes later can overlap the stream's work so far */
 } stream_action;
 
 typedef struct {
@@ -37,6 +38,7 @@ typedef struct {
     size_t bytes, rows;  /* `bytes` is in each row */
     bool is_awaited;     /* the host then waits for the stream */
     bool keeps_contents; /* it conflicts as a write does, but writes nothing */
+    bool *lands_later;   /* unless null, the checker may set it, and then moves the bytes itself */
 } cpu_transfer;
 
 typedef struct cpu_checker {
@@ -49,6 +51,7 @@ typedef struct cpu_checker {
     /* These may return COOP_FAULT, and the call then still does its work. A stream or event not involved is null. */
     coop_status (*transfer)(const cpu_transfer *transfer);
     coop_status (*stream)(cpu_stream *stream, stream_action action, cpu_event *event);
+    coop_status (*free_pinned)(const device_allocation *allocation);
     /* After every launch, checked or not. It may add reports. */
     void (*launched)(cpu_launch *launch);
 
@@ -77,6 +80,8 @@ typedef struct cpu_checker {
     void (*store)(cpu_thread *self, const void *address, uint32_t bytes);
     void (*copy)(cpu_thread *self, const async_copy *copy, bool landing);
 
+    void (*await_previous)(cpu_thread *self);
+    void (*allow_next)(cpu_thread *self);
     void (*map)(cpu_thread *self, const void *mapped);
     void (*warn)(cpu_thread *self, const char *kind, const char *format, coop_index a, coop_index b, coop_index c);
 } cpu_checker;

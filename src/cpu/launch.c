@@ -110,11 +110,13 @@ static void run_workers(cpu_launch *launch)
 static void report(cpu_launch *launch)
 {
     fflush(stdout);
-    if (launch->state == RUNNING && !coop__cpu_checker) return;
+    bool lacks_await = launch->state == RUNNING && launch->config->early && !launch->has_awaited;
+    if (launch->state == RUNNING && !lacks_await && !coop__cpu_checker) return;
     flockfile(stderr);
     if (launch->checker) launch->checker->report(launch);
     if (launch->state == FAULTED && launch->fault.status) coop__report_fault(launch);
     if (launch->state == HUNG) coop__report_hang(launch);
+    if (lacks_await) coop__report_missing_await(launch);
     if (launch->checker) launch->checker->report_warnings(launch);
     if (launch->reports.status == COOP_FAULT) coop__note_schedule(launch);
     if (coop__cpu_checker) coop__cpu_checker->launched(launch);

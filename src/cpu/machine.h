@@ -185,6 +185,7 @@ struct cpu_launch {
     _Atomic coop_index next_cluster;
     _Atomic uint64_t epoch; /* counts rounds that made progress */
     _Atomic launch_state state;
+    atomic_bool has_awaited; /* some thread has called coop_await_previous */
 
     pthread_mutex_t meetings_lock;
     cpu_meeting *meetings; /* the open ones that span clusters */
@@ -242,6 +243,9 @@ void coop__watch_for_stall(cpu_worker *worker);
 
 /* hang.c: says why a HUNG launch cannot go on. Its workers have stopped. */
 void coop__report_hang(cpu_launch *launch);
+
+/* early.c */
+void coop__report_missing_await(cpu_launch *launch);
 
 /* cluster.c */
 void coop__leave_cluster_barrier(cpu_thread *self);

@@ -3,7 +3,6 @@
 #include "checker.h"
 
 #include "runtime/locks.h"
-#include "runtime/scratch.h"
 
 #include <search.h>
 #include <stdlib.h>
@@ -120,6 +119,11 @@ static coop_status allocate(void **device, size_t bytes, memory_kind kind, bool 
 }
 
 coop_status coop__cpu_allocate(void **device, size_t bytes) { return allocate(device, bytes, DEVICE_ONLY, false); }
+
+coop_status coop__cpu_allocate_scratch(void **device, size_t bytes)
+{
+    return allocate(device, bytes, DEVICE_ONLY, true);
+}
 
 coop_status coop__cpu_allocate_as(void **memory, size_t bytes, memory_kind kind)
 {
@@ -239,85 +243,12 @@ size_t coop__cpu_live_bytes(void)
 
 coop_status coop__cpu_release(void *device)
 {
+    device_allocation found;
+    if (coop__find_allocation(device, &found) && found.kind == PINNED && !is_cuda_program())
+        return coop__fail(COOP_INVALID, "coop_free: %p is pinned host memory; give it to coop_host_free", device);
     if (coop__cpu_remove(device)) return trace_stream(NULL, WAIT_TO_FREE, NULL);
     return coop__fail(COOP_INVALID, "coop_free: %p is not the start of an allocation, or was already freed", device);
 }
-
-/* Gives a copy of the record of the live allocation that holds the whole range. */
-static coop_status find_range(const char *call, const void *device, size_t bytes, device_allocation *found)
-{
-    if (!coop__find_allocation(device, found) || found->freed
-        || (uintptr_t)device - (uintptr_t)found->start >= found->bytes)
-        return coop__fail(COOP_INVALID, "%s: %p is not device memory, or was already freed", call, device);
-    size_t offset = (size_t)((const char *)device - found->start);
-    if (bytes <= found->bytes - offset) return COOP_OK;
-    return coop__fail(COOP_INVALID, "%s: %zu bytes at offset %zu pass the end of an allocation of %zu bytes", call,
-                      bytes, offset, found->bytes);
-}
-
-/*
- * Checks the ranges in device memory, of which one may be null, and tells the checker. After the checker's COOP_FAULT
- * the bytes still move.
- */
-static coop_status begin_transfer(const char *call, void *to, const void *from, size_t bytes, cpu_stream *stream)
-{
-    device_allocation target = {0}, source = {0};
-    if ((to && find_range(call, to, bytes, &target)) || (from && find_range(call, from, bytes, &source)))
-        return COOP_INVALID;
-    if (!coop__cpu_checker) return COOP_OK;
-    cpu_transfer transfer = {.call = call, .stream = stream, .bytes = bytes, .rows = 1};
-    if (to) transfer.to = (device_range){&target, (size_t)((char *)to - target.start), 0};
-    if (from) transfer.from = (device_range){&source, (size_t)((const char *)from - source.start), 0};
-    return coop__cpu_checker->transfer(&transfer);
-}
-
-coop_status coop__cpu_upload(void *device, const void *host, size_t bytes)
-{
-    coop_status status = begin_transfer("coop_upload", device, NULL, bytes, NULL);
-    if (status != COOP_INVALID) memmove(device, host, bytes);
-    return status;
-}
-
-coop_status coop__cpu_download(void *host, const void *device, size_t bytes)
-{
-    coop_status status = begin_transfer("coop_download", NULL, device, bytes, NULL);
-    if (status != COOP_INVALID) memmove(host, device, bytes);
-    return status;
-}
-
-coop_status coop__cpu_fill(void *device, int byte, size_t bytes)
-{
-    coop_status status = begin_transfer("coop_memset", device, NULL, bytes, NULL);
-    if (status != COOP_INVALID) memset(device, byte, bytes);
-    return status;
-}
-
-coop_status coop__cpu_copy(void *to, const void *from, size_t bytes, coop_stream stream)
-{
-    coop_status status = begin_transfer("coop_copy", to, from, bytes, coop__cpu_stream(stream));
-    if (status != COOP_INVALID) memcpy(to, from, bytes);
-    return status;
-}
-
-/* Every launch waits for its kernel, so all streams are as one. */
-static coop_status identify_stream(coop_stream stream, coop__stream_identity *identity)
-{
-    (void)stream;
-    *identity = (coop__stream_identity){.context = CPU_CONTEXT};
-    return COOP_OK;
-}
-
-static coop_status allocate_scratch(void **device, size_t bytes) { return allocate(device, bytes, DEVICE_ONLY, true); }
-
-static coop_status clear_scratch(void *device, size_t bytes, coop_stream stream, bool capturing)
-{
-    (void)stream;
-    (void)capturing;
-    return coop__cpu_fill(device, 0, bytes);
-}
-
-const coop__scratch_source coop__cpu_scratch = {
-    .identify = identify_stream, .allocate = allocate_scratch, .release = coop__cpu_release, .clear = clear_scratch};
 
 size_t coop__cpu_memory_bytes(void) { return (size_t)sysconf(_SC_PHYS_PAGES) * (size_t)sysconf(_SC_PAGESIZE); }
 

@@ -22,6 +22,7 @@ typedef struct device_allocation {
 
 size_t coop__cpu_memory_bytes(void);
 coop_status coop__cpu_allocate(void **device, size_t bytes);
+coop_status coop__cpu_allocate_scratch(void **device, size_t bytes);
 coop_status coop__cpu_release(void *device);
 /* Memory that the host may touch starts as zeros. */
 coop_status coop__cpu_allocate_as(void **memory, size_t bytes, memory_kind kind);
@@ -36,13 +37,6 @@ bool coop__cpu_remove(void *memory);
 /* The same for all but scratch and variables. */
 void coop__cpu_remove_all(void);
 size_t coop__cpu_live_bytes(void);
-coop_status coop__cpu_upload(void *device, const void *host, size_t bytes);
-coop_status coop__cpu_download(void *host, const void *device, size_t bytes);
-coop_status coop__cpu_fill(void *device, int byte, size_t bytes);
-coop_status coop__cpu_copy(void *to, const void *from, size_t bytes, coop_stream stream);
-
-/* Scratch goes from stream to stream, and clearing it waits for none. So the checker leaves it out of their order. */
-extern const struct coop__scratch_source coop__cpu_scratch;
 
 /* Finds the allocation, live or held back, that has `address` in it or in its margins. */
 bool coop__find_allocation(const void *address, device_allocation *found);

@@ -31,6 +31,14 @@ coop_status coop__cpu_stream_synchronize(coop_stream stream)
     return trace_stream(coop__cpu_stream(stream), WAIT_FOR_STREAM, NULL);
 }
 
+coop_status coop__cpu_stream_wait(coop_stream stream, coop_stream other)
+{
+    cpu_event event = {0};
+    trace_stream(coop__cpu_stream(other), RECORD_EVENT, &event);
+    trace_stream(coop__cpu_stream(stream), FOLLOW_EVENT, &event);
+    return trace_stream(NULL, DESTROY_EVENT, &event);
+}
+
 coop_status coop__cpu_stream_destroy(coop_stream stream)
 {
     cpu_stream *removed = coop__handle_remove(&streams, stream);

@@ -11,8 +11,9 @@ typedef struct cpu_stream {
     coop__handle handle;
     unsigned long number;     /* 1 for the program's first, and 0 for the default stream */
     struct work_queue *queue; /* the checker's */
-    bool is_non_blocking;     /* CUDA's default stream orders nothing with it */
-    int priority;             /* it is only kept */
+    struct cpu_graph *recording;
+    bool is_non_blocking; /* CUDA's default stream orders nothing with it */
+    int priority;         /* it is only kept */
 } cpu_stream;
 
 /* One end of a timer. */
@@ -29,6 +30,7 @@ coop_status coop__cpu_synchronize(void);
 coop_status coop__cpu_stream_create(coop_stream *stream);
 bool coop__cpu_stream_is_destroyed(coop_stream stream);
 coop_status coop__cpu_stream_synchronize(coop_stream stream);
+coop_status coop__cpu_stream_wait(coop_stream stream, coop_stream other);
 coop_status coop__cpu_stream_destroy(coop_stream stream);
 coop_status coop__cpu_event_create(void **event);
 coop_status coop__cpu_event_record(void *event, coop_stream stream);

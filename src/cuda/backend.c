@@ -1,5 +1,6 @@
 /* The CUDA back end's table, with its events. */
 #include "function.h"
+#include "graphs.h"
 #include "memory.h"
 #include "streams.h"
 
@@ -49,14 +50,21 @@ const coop__backend coop__cuda_backend = {
     .upload = coop__cuda_upload,
     .download = coop__cuda_download,
     .fill = coop__cuda_fill,
-    .copy = coop__cuda_copy,
+    .transfer = coop__cuda_transfer,
     .synchronize = synchronize,
+    .allocate_pinned = coop__cuda_allocate_pinned,
+    .release_pinned = coop__cuda_release_pinned,
     .is_device_only = coop__cuda_is_device_only,
     .is_host_only = coop__cuda_is_host_only,
     .stream_create = coop__cuda_stream_create,
     .stream_is_destroyed = coop__cuda_stream_is_destroyed,
     .stream_synchronize = coop__cuda_stream_synchronize,
+    .stream_wait = coop__cuda_stream_wait,
     .stream_destroy = coop__cuda_stream_destroy,
+    .graph_begin = coop__cuda_graph_begin,
+    .graph_end = coop__cuda_graph_end,
+    .graph_launch = coop__cuda_graph_launch,
+    .graph_destroy = coop__cuda_graph_destroy,
     .event_create = event_create,
     .event_record = event_record,
     .event_seconds = event_seconds,

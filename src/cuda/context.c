@@ -22,6 +22,12 @@ coop_status coop__cuda_enter(coop__u64 *id)
     return status ? status : coop__cuda_status(coop__driver.cuCtxGetId(NULL, id), "identify the CUDA context");
 }
 
+coop_status coop__cuda_enter_whole(void)
+{
+    return coop__missing_option ? coop__fail(COOP_FAILED, "the CUDA driver lacks %s", coop__missing_option)
+                                : coop__cuda_enter(NULL);
+}
+
 CUstreamCaptureMode coop__cuda_relax_capture(void)
 {
     CUstreamCaptureMode mode = COOP__CU_STREAM_CAPTURE_MODE_RELAXED;

@@ -13,12 +13,15 @@ typedef struct {
 } coop__cuda_driver;
 
 extern coop__cuda_driver coop__driver;
+extern const char *coop__missing_option; /* an optional function that it lacks, or null */
 
 /* COOP_OK for 0. Otherwise fails with "cannot ACTION: cause", where `action` is a format. */
 __attribute__((format(printf, 2, 3))) coop_status coop__cuda_status(CUresult result, const char *action, ...);
 
 /* Keeps the context that the thread has, or else gives it a primary one. `id` may be null. */
 coop_status coop__cuda_enter(coop__u64 *id);
+/* The same, before a call of an optional function. */
+coop_status coop__cuda_enter_whole(void);
 
 /*
  * While any thread captures a graph, the driver by default forbids allocating, loading and waiting. Between these two

@@ -11,6 +11,7 @@
 enum { OLDEST_ARCHITECTURE = 75 };
 
 coop__cuda_driver coop__driver;
+const char *coop__missing_option;
 
 #define SYMBOL(name, suffix, required) {#name #suffix, offsetof(coop__cuda_driver, name), required},
 #define REQUIRED(name, suffix, version, parameters) SYMBOL(name, suffix, true)
@@ -35,6 +36,7 @@ static const char *load_functions(void *library)
     for (size_t i = 0; i < sizeof symbols / sizeof *symbols; i++) {
         void *function = dlsym(library, symbols[i].name);
         if (!function && !missing && symbols[i].is_required) missing = symbols[i].name;
+        if (!function) coop__missing_option = symbols[i].name;
         memcpy((char *)&coop__driver + symbols[i].offset, (const void *)&function, sizeof function);
     }
     return missing;

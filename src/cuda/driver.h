@@ -15,6 +15,7 @@ typedef struct CUctx_st *CUcontext;
 typedef struct CUevent_st *CUevent;
 typedef struct CUfunc_st *CUfunction;
 typedef struct CUgraph_st *CUgraph;
+typedef struct CUgraphExec_st *CUgraphExec;
 typedef struct CUgraphNode_st *CUgraphNode;
 typedef struct CUmod_st *CUmodule;
 typedef struct CUstream_st *CUstream;
@@ -69,6 +70,9 @@ typedef struct coop__cu_launch {
     X(CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES, 6)                     \
     X(CU_LAUNCH_ATTRIBUTE_COOPERATIVE, 2)                        \
     X(CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION, 4)                  \
+    X(CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION, 6)  \
+    X(CU_EVENT_DISABLE_TIMING, 2)                                \
+    X(CU_MEMHOSTALLOC_PORTABLE, 1)                               \
     X(CU_MEMORYTYPE_DEVICE, 2)                                   \
     X(CU_POINTER_ATTRIBUTE_MEMORY_TYPE, 2)                       \
     X(CU_POINTER_ATTRIBUTE_IS_MANAGED, 8)                        \
@@ -122,8 +126,19 @@ typedef struct coop__cu_launch {
     X(cuOccupancyMaxActiveClusters, , 11070, (int *, CUfunction, const CUlaunchConfig *))           \
     X(cuLaunchKernelEx, , 11060, (const CUlaunchConfig *, CUfunction, void **, void **))
 
-/* These only serve checks. Where a stand-in for the driver lacks one, it is null. */
-#define COOP__CUDA_OPTIONAL_FUNCTIONS(X) \
+/* Memory and launches work without these. Where a stand-in for the driver lacks one, it is null. */
+#define COOP__CUDA_OPTIONAL_FUNCTIONS(X)                                                  \
+    X(cuMemHostAlloc, , 2020, (void **, size_t, unsigned))                                \
+    X(cuMemFreeHost, , 2000, (void *))                                                    \
+    X(cuMemcpyHtoDAsync, _v2, 3020, (CUdeviceptr, const void *, size_t, CUstream))        \
+    X(cuMemcpyDtoHAsync, _v2, 3020, (void *, CUdeviceptr, size_t, CUstream))              \
+    X(cuStreamWaitEvent, , 3020, (CUstream, CUevent, unsigned))                           \
+    X(cuStreamBeginCapture, _v2, 10010, (CUstream, CUstreamCaptureMode))                  \
+    X(cuStreamEndCapture, , 10000, (CUstream, CUgraph *))                                 \
+    X(cuGraphInstantiateWithFlags, , 11040, (CUgraphExec *, CUgraph, unsigned long long)) \
+    X(cuGraphLaunch, , 10000, (CUgraphExec, CUstream))                                    \
+    X(cuGraphExecDestroy, , 10000, (CUgraphExec))                                         \
+    X(cuGraphDestroy, , 10000, (CUgraph))                                                 \
     X(cuPointerGetAttributes, , 7000, (unsigned, CUpointer_attribute *, void **, CUdeviceptr))
 
 #define COOP__CUDA_FUNCTIONS(X) COOP__CUDA_REQUIRED_FUNCTIONS(X) COOP__CUDA_OPTIONAL_FUNCTIONS(X)

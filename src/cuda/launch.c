@@ -123,6 +123,10 @@ coop_status coop__cuda_launch(const coop__resolved_launch *launch)
     if (kernel->cooperative) {
         parameters[kernel->parameters] = (const void *)&launch->workspace;
         attributes[config.attribute_count++] = (coop__cu_launch_attribute){COOP__CU_LAUNCH_ATTRIBUTE_COOPERATIVE, {1}};
+    } else if (launch->early && function->code->architecture >= 90) {
+        /* Older code has no wait, even on a new GPU. And a cooperative kernel shares its workspace with the last. */
+        attributes[config.attribute_count++] =
+            (coop__cu_launch_attribute){COOP__CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION, {1}};
     }
 
     CUresult result = allow(launch);

@@ -78,13 +78,52 @@ coop_status coop__cuda_download(void *host, const void *device, size_t bytes)
     return access_status(result, "coop_download", device, bytes);
 }
 
-coop_status coop__cuda_copy(void *to, const void *from, size_t bytes, coop_stream stream)
+static CUresult queue(const coop__transfer *t, CUstream stream)
 {
-    coop_status status = coop__cuda_enter(NULL);
+    CUdeviceptr to = coop__cuda_address(t->to), from = coop__cuda_address(t->from);
+    switch (t->kind) {
+    case COOP__UPLOAD: return coop__driver.cuMemcpyHtoDAsync(to, t->from, t->bytes, stream);
+    case COOP__DOWNLOAD: return coop__driver.cuMemcpyDtoHAsync(t->to, from, t->bytes, stream);
+    case COOP__FILL: return coop__driver.cuMemsetD8Async(to, (unsigned char)t->byte, t->bytes, stream);
+    default: return coop__driver.cuMemcpyDtoDAsync(to, from, t->bytes, stream);
+    }
+}
+
+coop_status coop__cuda_transfer(const coop__transfer *transfer, coop_stream stream)
+{
+    bool is_on_device = transfer->kind == COOP__COPY_ON_DEVICE;
+    coop_status status = is_on_device ? coop__cuda_enter(NULL) : coop__cuda_enter_whole();
     if (status) return status;
-    CUresult result = coop__driver.cuMemcpyDtoDAsync(coop__cuda_address(to), coop__cuda_address(from), bytes, stream);
-    if (result == COOP__CUDA_ERROR_INVALID_VALUE && explain_range("coop_copy", from, bytes)) return COOP_INVALID;
-    return access_status(result, "coop_copy", to, bytes);
+    CUresult result = queue(transfer, stream);
+    if (result == COOP__CUDA_ERROR_INVALID_VALUE && is_on_device
+        && explain_range(transfer->call, transfer->from, transfer->bytes))
+        return COOP_INVALID;
+    return access_status(result, transfer->call, transfer->kind == COOP__DOWNLOAD ? transfer->from : transfer->to,
+                         transfer->bytes);
+}
+
+/* It is pinned for every device. */
+coop_status coop__cuda_allocate_pinned(void **host, size_t bytes)
+{
+    coop_status status = coop__cuda_enter_whole();
+    if (status) return status;
+    CUstreamCaptureMode mode = coop__cuda_relax_capture();
+    CUresult result = coop__driver.cuMemHostAlloc(host, bytes, COOP__CU_MEMHOSTALLOC_PORTABLE);
+    coop__cuda_restore_capture(mode);
+    return coop__cuda_status(result, "allocate %zu bytes of pinned memory", bytes);
+}
+
+coop_status coop__cuda_release_pinned(void *host)
+{
+    coop_status status = coop__cuda_enter_whole();
+    if (status) return status;
+    CUstreamCaptureMode mode = coop__cuda_relax_capture();
+    CUresult result = coop__driver.cuMemFreeHost(host);
+    coop__cuda_restore_capture(mode);
+    if (result == COOP__CUDA_ERROR_INVALID_VALUE)
+        return coop__fail(COOP_INVALID, "coop_host_free: %p does not come from coop_host_malloc, or was already freed",
+                          host);
+    return coop__cuda_status(result, "free pinned memory");
 }
 
 typedef enum { CANNOT_TELL, ORDINARY_HOST_MEMORY, DEVICE_MEMORY, PINNED_OR_MANAGED } memory_kind;

@@ -90,6 +90,21 @@ coop_status coop__cuda_stream_synchronize(coop_stream stream)
     return status ? status : coop__cuda_status(coop__driver.cuStreamSynchronize(stream), "wait for a stream");
 }
 
+/* The driver keeps a destroyed event until the wait is over. */
+coop_status coop__cuda_stream_wait(coop_stream stream, coop_stream other)
+{
+    coop_status status = coop__cuda_enter_whole();
+    if (status) return status;
+    CUevent event = NULL;
+    CUresult result = coop__driver.cuEventCreate(&event, COOP__CU_EVENT_DISABLE_TIMING);
+    if (!result) {
+        result = coop__driver.cuEventRecord(event, other);
+        if (!result) result = coop__driver.cuStreamWaitEvent(stream, event, 0);
+        coop__driver.cuEventDestroy(event);
+    }
+    return coop__cuda_status(result, "make a stream wait for another");
+}
+
 /* Gives the one that the driver must now destroy, or null. It is of the same context, which is known to be alive. */
 static own_stream *hold_back(own_stream *own)
 {

@@ -10,6 +10,7 @@ enum { COOP__HELD_BACK_STREAMS = 16 };
 coop_status coop__cuda_stream_create(coop_stream *stream);
 bool coop__cuda_stream_is_destroyed(coop_stream stream);
 coop_status coop__cuda_stream_synchronize(coop_stream stream);
+coop_status coop__cuda_stream_wait(coop_stream stream, coop_stream other);
 coop_status coop__cuda_stream_destroy(coop_stream stream);
 
 #endif

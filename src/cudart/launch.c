@@ -1,7 +1,7 @@
 /* The calls that launch a kernel. */
 #include "modules.h"
 
-#include "runtime/scratch.h"
+#include "cpu/transfers.h"
 
 #include <stdlib.h>
 
@@ -24,7 +24,7 @@ static cuda_error prepare_to_cooperate(const cuda_entity *kernel, coop__resolved
                                  "occupancy, or raise COOP_MULTIPROCESSORS",
                                  kernel->function->translated->descriptor.name, coop__product_of(launch->grid),
                                  resident);
-    if (!workspace && coop__cpu_scratch.allocate(&workspace, WORKSPACE_BYTES)) return cudaErrorMemoryAllocation;
+    if (!workspace && coop__cpu_allocate_scratch(&workspace, WORKSPACE_BYTES)) return cudaErrorMemoryAllocation;
     coop__cpu_fill(workspace, 0, WORKSPACE_BYTES);
     launch->workspace = workspace;
     return cudaSuccess;

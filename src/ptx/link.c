@@ -2,6 +2,7 @@
 #include "kernel.h"
 
 #include "cpu/memory.h"
+#include "cpu/transfers.h"
 
 #include <stdlib.h>
 #include <string.h>

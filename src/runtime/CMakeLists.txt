@@ -1,1 +1,2 @@
-target_sources(coop_objects PRIVATE device.c error.c handles.c launch.c locks.c memory.c scratch.c select.c)
+target_sources(coop_objects PRIVATE device.c error.c graphs.c handles.c launch.c locks.c memory.c recordings.c released.c
+    scratch.c select.c)

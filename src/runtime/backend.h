@@ -25,9 +25,20 @@ typedef struct {
     size_t shared_bytes;
     size_t static_shared_bytes; /* where that is known before the kernel runs; else 0 */
     coop_stream stream;
+    bool early;
     const void *const *arguments; /* valid until `launch` returns */
     void *workspace;              /* of a cooperative kernel, from `allocate` and ready for use; else null */
 } coop__resolved_launch;
+
+/* A copy or a fill in a stream's order. The two ranges never overlap. */
+typedef struct {
+    const char *call;
+    enum { COOP__UPLOAD, COOP__DOWNLOAD, COOP__COPY_ON_DEVICE, COOP__FILL } kind;
+    void *to;
+    const void *from; /* null for a fill */
+    int byte;         /* of a fill */
+    size_t bytes;
+} coop__transfer;
 
 static inline coop_index coop__product_of(const coop__u32 axes[3]) { return (coop_index)axes[0] * axes[1] * axes[2]; }
 
@@ -45,8 +56,10 @@ typedef struct {
     coop_status (*upload)(void *device, const void *host, size_t bytes);
     coop_status (*download)(void *host, const void *device, size_t bytes);
     coop_status (*fill)(void *device, int byte, size_t bytes);
-    coop_status (*copy)(void *to, const void *from, size_t bytes, coop_stream stream); /* never overlapping */
+    coop_status (*transfer)(const coop__transfer *transfer, coop_stream stream);
     coop_status (*synchronize)(void);
+    coop_status (*allocate_pinned)(void **host, size_t bytes);
+    coop_status (*release_pinned)(void *host);
     /* Whether the host, or a kernel on the stream, surely cannot use the address. Some memory suits both. */
     bool (*is_device_only)(const void *address);
     bool (*is_host_only)(const void *address, coop_stream stream);
@@ -54,7 +67,14 @@ typedef struct {
     coop_status (*stream_create)(coop_stream *stream);
     bool (*stream_is_destroyed)(coop_stream stream); /* as far as it can tell; no other function gets such a stream */
     coop_status (*stream_synchronize)(coop_stream stream); /* null is the default stream */
+    coop_status (*stream_wait)(coop_stream stream, coop_stream other);
     coop_status (*stream_destroy)(coop_stream stream);
+
+    /* A recording stream gets only launches, transfers and `graph_end`, which ends the recording even if it fails. */
+    coop_status (*graph_begin)(coop_stream stream);
+    coop_status (*graph_end)(coop_stream stream, void **graph);
+    coop_status (*graph_launch)(void *graph, coop_stream stream);
+    coop_status (*graph_destroy)(void *graph);
 
     /* An event records when a stream got to it. `event_seconds` first waits for `stop`. */
     coop_status (*event_create)(void **event);

@@ -1,5 +1,6 @@
 /* Devices, streams and timers: the checks that both back ends share. */
 #include "handles.h"
+#include "recordings.h"
 #include "runtime.h"
 
 #include <stdlib.h>
@@ -61,8 +62,8 @@ coop_status coop_get_properties(coop_properties *properties)
 
 coop_status coop_synchronize(void)
 {
-    const coop__backend *backend = coop__active_backend();
-    return backend ? backend->synchronize() : COOP_NO_DEVICE;
+    coop_status status = coop__check_stream(__func__, NULL);
+    return status ? status : coop__active_backend()->synchronize();
 }
 
 coop_status coop_stream_create(coop_stream *stream)
@@ -72,24 +73,23 @@ coop_status coop_stream_create(coop_stream *stream)
     return status ? status : backend->stream_create(stream);
 }
 
-coop_status coop__check_stream(const char *call, coop_stream stream)
-{
-    const coop__backend *backend = coop__active_backend();
-    if (!backend) return COOP_NO_DEVICE;
-    if (!stream || !backend->stream_is_destroyed(stream)) return COOP_OK;
-    return coop__fail(COOP_INVALID, "%s: the stream %p was already destroyed", call, (void *)stream);
-}
-
 coop_status coop_stream_synchronize(coop_stream stream)
 {
-    coop_status status = coop__check_stream(__func__, stream);
+    coop_status status = coop__check_running_stream(__func__, stream);
     return status ? status : coop__active_backend()->stream_synchronize(stream);
+}
+
+coop_status coop_stream_wait(coop_stream stream, coop_stream other)
+{
+    coop_status status = coop__check_running_stream(__func__, stream);
+    if (!status) status = coop__check_running_stream(__func__, other);
+    return status || stream == other ? status : coop__active_backend()->stream_wait(stream, other);
 }
 
 coop_status coop_stream_destroy(coop_stream stream)
 {
     if (!stream) return COOP_OK;
-    coop_status status = coop__check_stream(__func__, stream);
+    coop_status status = coop__check_running_stream(__func__, stream);
     return status ? status : coop__active_backend()->stream_destroy(stream);
 }
 
@@ -124,7 +124,7 @@ coop_status coop_timer_start(coop_timer timer, coop_stream stream)
 {
     timer_state *state = coop__handle_find(&timers, timer);
     if (!state) return refuse_timer(__func__, timer);
-    coop_status status = coop__check_stream(__func__, stream);
+    coop_status status = coop__check_running_stream(__func__, stream);
     if (status) return status;
     status = state->backend->event_record(state->start, stream);
     state->stream = stream;
@@ -139,7 +139,7 @@ coop_status coop_timer_stop(coop_timer timer, double *seconds)
     if (!state) return refuse_timer(__func__, timer);
     if (!state->started) return coop__fail(COOP_INVALID, "coop_timer_stop: the timer was never started");
     coop_status status = coop__check_on_host(__func__, "result", seconds);
-    if (!status) status = coop__check_stream(__func__, state->stream);
+    if (!status) status = coop__check_running_stream(__func__, state->stream);
     if (!status) status = state->backend->event_record(state->stop, state->stream);
     return status ? status : state->backend->event_seconds(state->start, state->stop, seconds);
 }

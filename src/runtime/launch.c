@@ -147,6 +147,7 @@ static coop_status resolve(const coop__backend *backend, const coop_config *conf
     launch->handle = limits.handle;
     launch->shared_bytes = config->shared_bytes;
     launch->stream = config->stream;
+    launch->early = config->early;
     if (!status) status = check_block(launch, &limits);
     if (!status) status = check_cluster(launch, &limits);
     if (!status && fit) status = fit_grid(backend, launch);
@@ -201,6 +202,21 @@ coop_status coop__launch(const coop__kernel *kernel, const coop_config *config, 
     return status ? status : launch_with_workspace(backend, &launch);
 }
 
+coop_status coop_launch_kernel(const coop_kernel *kernel, coop_config config, void **arguments)
+{
+    const coop__backend *backend = coop__active_backend();
+    if (!backend) return COOP_NO_DEVICE;
+    if (!kernel) return coop__fail(COOP_INVALID, "%s: the kernel is null", __func__);
+    for (int i = 0; i < kernel->parameters; i++) {
+        if (arguments && arguments[i] && !backend->is_device_only(arguments[i])) continue;
+        return coop__fail(COOP_INVALID,
+                          "%s: %s has %d parameters, and arguments[%d] must point to a host variable that holds the "
+                          "value of one",
+                          __func__, kernel->name, kernel->parameters, i);
+    }
+    return coop__launch(kernel, &config, (const void *const *)arguments);
+}
+
 coop_status coop__resident_blocks(const coop__kernel *kernel, coop_index *blocks, coop_config config)
 {
     const coop__backend *backend = coop__active_backend();
@@ -209,7 +225,7 @@ coop_status coop__resident_blocks(const coop__kernel *kernel, coop_index *blocks
 
     coop__resolved_launch launch = {.kernel = kernel};
     coop_status status = coop__check_on_host("coop_resident_blocks", "result", blocks);
-    if (!status) status = coop__check_stream("coop_resident_blocks", config.stream);
+    if (!status && config.stream) status = coop__check_stream("coop_resident_blocks", config.stream);
     if (!status && !is_empty(&config, 1)) status = resolve(backend, &config, true, &launch);
     if (!status) *blocks = coop__product_of(launch.grid);
     return status;

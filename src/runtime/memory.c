@@ -1,4 +1,4 @@
-/* Device memory: the checks that both back ends share. */
+/* Memory and copies: the checks that both back ends share. */
 #include "runtime.h"
 
 #include <stdint.h>
@@ -14,12 +14,6 @@ static coop_status check_range(const char *call, const char *role, const void *s
 {
     if (bytes && !start) return coop__fail(COOP_INVALID, "%s: the %s pointer is null", call, role);
     return check_size(call, bytes);
-}
-
-static coop_status check_transfer(const char *call, const void *to, const void *from, size_t bytes)
-{
-    coop_status status = check_range(call, "destination", to, bytes);
-    return status ? status : check_range(call, "source", from, bytes);
 }
 
 coop_status coop__check_on_host(const char *call, const char *role, const void *pointer)
@@ -64,41 +58,83 @@ coop_status coop_free(void *device)
     return backend ? backend->release(device) : COOP_NO_DEVICE;
 }
 
-coop_status coop_upload(void *device, const void *host, size_t bytes)
+void *coop_host_malloc(size_t bytes)
 {
     const coop__backend *backend = coop__active_backend();
-    coop_status status = backend ? check_transfer("coop_upload", device, host, bytes) : COOP_NO_DEVICE;
-    if (!status && bytes) status = check_host_side("coop_upload", "source", host, device);
+    void *host = NULL;
+    if (!backend || check_size(__func__, bytes) || backend->allocate_pinned(&host, bytes ? bytes : 1)) return NULL;
+    return host;
+}
+
+coop_status coop_host_free(void *host)
+{
+    if (!host) return COOP_OK;
+    const coop__backend *backend = coop__active_backend();
+    return backend ? backend->release_pinned(host) : COOP_NO_DEVICE;
+}
+
+static coop_status check_transfer(const coop__transfer *t, coop_stream stream)
+{
+    bool fills = t->kind == COOP__FILL;
+    coop_status status = coop__check_stream(t->call, stream);
+    if (!status) status = check_range(t->call, fills ? "device" : "destination", t->to, t->bytes);
+    if (!status && !fills) status = check_range(t->call, "source", t->from, t->bytes);
+    if (status || !t->bytes || fills) return status;
+
+    if (t->kind == COOP__UPLOAD) return check_host_side(t->call, "source", t->from, t->to);
+    if (t->kind == COOP__DOWNLOAD) return check_host_side(t->call, "destination", t->to, t->from);
+    uintptr_t a = (uintptr_t)t->to, b = (uintptr_t)t->from;
+    if ((a > b ? a - b : b - a) >= t->bytes) return COOP_OK;
+    return coop__fail(COOP_INVALID, "%s: the %zu bytes at %p and at %p overlap", t->call, t->bytes, t->to, t->from);
+}
+
+static coop_status transfer_and_wait(coop__transfer t)
+{
+    coop_status status = check_transfer(&t, NULL);
     if (status) return status;
-    return bytes ? backend->upload(device, host, bytes) : backend->stream_synchronize(NULL);
+    const coop__backend *backend = coop__active_backend();
+    if (!t.bytes) return backend->stream_synchronize(NULL);
+    if (t.kind == COOP__FILL) return backend->fill(t.to, t.byte, t.bytes);
+    return (t.kind == COOP__UPLOAD ? backend->upload : backend->download)(t.to, t.from, t.bytes);
+}
+
+static coop_status queue_transfer(coop__transfer t, coop_stream stream)
+{
+    coop_status status = check_transfer(&t, stream);
+    return status || !t.bytes ? status : coop__active_backend()->transfer(&t, stream);
+}
+
+coop_status coop_upload(void *device, const void *host, size_t bytes)
+{
+    return transfer_and_wait((coop__transfer){__func__, COOP__UPLOAD, device, host, .bytes = bytes});
 }
 
 coop_status coop_download(void *host, const void *device, size_t bytes)
 {
-    const coop__backend *backend = coop__active_backend();
-    coop_status status = backend ? check_transfer("coop_download", host, device, bytes) : COOP_NO_DEVICE;
-    if (!status && bytes) status = check_host_side("coop_download", "destination", host, device);
-    if (status) return status;
-    return bytes ? backend->download(host, device, bytes) : backend->stream_synchronize(NULL);
+    return transfer_and_wait((coop__transfer){__func__, COOP__DOWNLOAD, host, device, .bytes = bytes});
 }
 
 coop_status coop_memset(void *device, int byte, size_t bytes)
 {
-    const coop__backend *backend = coop__active_backend();
-    coop_status status = backend ? check_range("coop_memset", "device", device, bytes) : COOP_NO_DEVICE;
-    if (status) return status;
-    return bytes ? backend->fill(device, byte, bytes) : backend->stream_synchronize(NULL);
+    return transfer_and_wait((coop__transfer){__func__, COOP__FILL, device, .byte = byte, .bytes = bytes});
+}
+
+coop_status coop_upload_async(void *device, const void *host, size_t bytes, coop_stream stream)
+{
+    return queue_transfer((coop__transfer){__func__, COOP__UPLOAD, device, host, .bytes = bytes}, stream);
+}
+
+coop_status coop_download_async(void *host, const void *device, size_t bytes, coop_stream stream)
+{
+    return queue_transfer((coop__transfer){__func__, COOP__DOWNLOAD, host, device, .bytes = bytes}, stream);
+}
+
+coop_status coop_memset_async(void *device, int byte, size_t bytes, coop_stream stream)
+{
+    return queue_transfer((coop__transfer){__func__, COOP__FILL, device, .byte = byte, .bytes = bytes}, stream);
 }
 
 coop_status coop_copy(void *to, const void *from, size_t bytes, coop_stream stream)
 {
-    coop_status status = coop__check_stream("coop_copy", stream);
-    if (!status) status = check_transfer("coop_copy", to, from, bytes);
-    if (status || !bytes) return status;
-
-    uintptr_t a = (uintptr_t)to, b = (uintptr_t)from;
-    if ((a > b ? a - b : b - a) < bytes) {
-        return coop__fail(COOP_INVALID, "coop_copy: the %zu bytes at %p and at %p overlap", bytes, to, from);
-    }
-    return coop__active_backend()->copy(to, from, bytes, stream);
+    return queue_transfer((coop__transfer){__func__, COOP__COPY_ON_DEVICE, to, from, .bytes = bytes}, stream);
 }

@@ -34,6 +34,17 @@ COOP_KERNEL(set_members, one_warp, (padded *, items), (int, count))
     items[coop_thread_id(self)].value = 2;
 }
 
+typedef COOP_SHAPE(block(32), grid(3)) three_warps;
+
+COOP_COOPERATIVE_KERNEL(add_up, three_warps, (int *, total), (const int *, fails))
+{
+    coop_group grid = coop_this_grid(self);
+    assert(!*fails || coop_block_id(self) < 2);
+    coop_sync(grid);
+    int sum = coop_reduce(grid, 1, COOP_SUM);
+    if (coop_thread_grid_id(self) == 0) *total = sum;
+}
+
 static coop_stream first, second;
 static int *a, *b, *c;
 
@@ -88,6 +99,7 @@ static coop_status wait_in_some_way(int way)
     case 0: return coop_stream_synchronize(first);
     case 1: return coop_synchronize();
     case 2: return coop_download(&host, a, sizeof host);
+    case 4: return coop_stream_wait(second, first);
     case 3: return coop_launch(count, ON(NULL), a + 32);
     default: return coop_free(coop_malloc(1));
     }
@@ -95,7 +107,7 @@ static coop_status wait_in_some_way(int way)
 
 static void test_what_orders(void)
 {
-    for (int way = 0; way < 5; way++) {
+    for (int way = 0; way < 6; way++) {
         start_afresh();
         CHECK_CLEAN(coop_launch(move, ON(first), b, a));
         CHECK_CLEAN(wait_in_some_way(way));
@@ -119,7 +131,7 @@ static void test_what_orders(void)
     CHECK_FAULT(coop_launch(take, ON(second), a, c), "[data-race]");
 }
 
-static coop_status peek(const volatile int *device) { return *device ? COOP_INVALID : coop_synchronize(); }
+static coop_status peek(const volatile int *device) { return *device < 0 ? COOP_INVALID : coop_synchronize(); }
 
 static void test_the_host_stays_out(void)
 {
@@ -142,6 +154,75 @@ static void test_downloads(void)
     CHECK_CLEAN(coop_download(host, items, 31 * sizeof *host));
 }
 
+/* As a library that was built without --check would. */
+__attribute__((no_sanitize("thread"), noinline)) static int unseen_read(const int *host) { return *host; }
+
+static coop_status poke(int *host)
+{
+    *host = 3;
+    return coop_stream_synchronize(second);
+}
+
+static void test_pinned_memory(void)
+{
+    int *host = coop_host_malloc(2 * BYTES);
+    memset(host, 1, 2 * BYTES);
+    start_afresh();
+    CHECK_CLEAN(coop_upload_async(a, host, BYTES, first));
+    CHECK_FAULT(poke(host), "[data-race] this write by the host of byte 0 of pinned allocation");
+    CHECK_NAMES(__LINE__ - 2);
+    CHECK_CLEAN(poke(host + 32));
+    CHECK_FAULT(coop_download_async(host, b, BYTES, second), "races with the read");
+    CHECK_CLEAN(coop_synchronize());
+
+    /* A launch on the default stream follows the copy, but the host does not. */
+    CHECK_CLEAN(coop_download_async(host, a, BYTES, first));
+    CHECK_CLEAN(coop_launch(move, ON(NULL), b, a));
+    CHECK_EQUAL(unseen_read(host), 0);
+    CHECK_FAULT(peek(host), "this read by the host");
+    CHECK_EQUAL(host[0], 0x01010101);
+
+    /* Another copy gets what the first brought. */
+    CHECK_CLEAN(coop_download_async(host, c, BYTES, NULL));
+    CHECK_CLEAN(coop_upload_async(a, host, BYTES, NULL));
+    CHECK_EQUAL(*TEST_DOWNLOAD(int, a, 1), 0);
+
+    CHECK_FAULT(coop_launch(move, ON(first), host, a), "for copies and not for kernels");
+    CHECK_ERROR(coop_upload_async(a, host + 33, BYTES, first), COOP_INVALID, "pass the end");
+    CHECK_CLEAN(coop_upload_async(a, host, BYTES, first));
+    CHECK_FAULT(coop_host_free(host), "[data-race]");
+    CHECK_NAMES(__LINE__ - 1);
+    CHECK_ERROR(coop_upload_async(a, host, BYTES, first), COOP_INVALID, "already freed");
+}
+
+static void test_graphs(void)
+{
+    coop_graph graph = NULL;
+    start_afresh();
+    REQUIRE_OK(coop_graph_begin(first));
+    CHECK_CLEAN(coop_launch(move, ON(first), b, a));
+    REQUIRE_OK(coop_graph_end(first, &graph));
+    CHECK_CLEAN(coop_launch(move, ON(second), c, b));
+    CHECK_FAULT(coop_graph_launch(graph, first), "[data-race]");
+    CHECK_NAMES(MOVE_LINE);
+    CHECK_CLEAN(coop_graph_launch(graph, second));
+    CHECK_OK(coop_graph_destroy(graph));
+
+    /* A fault in the middle of a grid's barrier does not spoil the next replay. */
+    start_afresh();
+    CHECK_OK(coop_memset(b, 1, 1));
+    REQUIRE_OK(coop_graph_begin(first));
+    CHECK_OK(coop_launch(add_up, ON(first), a, b));
+    CHECK_OK(coop_memset_async(c, 1, 1, first));
+    REQUIRE_OK(coop_graph_end(first, &graph));
+    CHECK_FAULT(coop_graph_launch(graph, first), "[assertion]");
+    CHECK_EQUAL(*TEST_DOWNLOAD(int, c, 1), 0);
+    CHECK_OK(coop_memset(b, 0, 1));
+    CHECK_CLEAN(coop_graph_launch(graph, first));
+    CHECK_EQUAL(*TEST_DOWNLOAD(int, a, 1), 96);
+    CHECK_OK(coop_graph_destroy(graph));
+}
+
 int main(void)
 {
     unsetenv("COOP_STRICT");
@@ -152,5 +233,7 @@ int main(void)
     test_what_orders();
     test_the_host_stays_out();
     test_downloads();
+    test_pinned_memory();
+    test_graphs();
     return test_end();
 }

@@ -17,7 +17,7 @@ function(add_mock_test name target)
     set_tests_properties(${name} PROPERTIES ENVIRONMENT "COOP_BACKEND=cuda;LD_LIBRARY_PATH=$<TARGET_FILE_DIR:mock_cuda>")
 endfunction()
 
-foreach(name barriers cuda_backend launch_rules scratch selection)
+foreach(name barriers cuda_backend driver_queues launch_rules scratch selection)
     add_host_program(host_${name} ${name}.c)
     target_link_libraries(host_${name} PRIVATE mock_cuda)
     add_mock_test(host.${name} host_${name})
@@ -26,6 +26,14 @@ endforeach()
 add_host_program(host_calls calls.c)
 coop_add_backend_tests(host.calls host_calls)
 add_mock_test(host.calls.mock host_calls)
+
+coop_add_program(host_queues queues.c)
+coop_add_backend_tests(host.queues host_queues)
+
+if(coop_builds_checker AND NOT COOP_CHECK AND NOT COOP_SANITIZE)
+    coop_add_program(host_queues_checked queues.c CHECK)
+    coop_add_test(host.queues.checked ${CMAKE_COMMAND} -E env COOP_STRICT=1 $<TARGET_FILE:host_queues_checked>)
+endif()
 
 coop_add_program(host_empty_grid empty_grid.c)
 math(EXPR version "${PROJECT_VERSION_MAJOR} * 10000 + ${PROJECT_VERSION_MINOR} * 100 + ${PROJECT_VERSION_PATCH}")

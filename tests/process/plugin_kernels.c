@@ -17,7 +17,11 @@ COOP_KERNEL(NUMBERED(only_in_), one_block, (int *, out))
 #if COOP_HOST
 int NUMBERED(from_same_file_)(void)
 {
-    int *out = coop_malloc(sizeof *out);
-    return result_of(coop_launch(stamp, (coop_config){0}, out), out);
+    static const coop_kernel *const as_value = coop_kernel_of(stamp);
+    int *out = coop_malloc(sizeof *out), *other = coop_malloc(sizeof *other);
+    int number = result_of(coop_launch(stamp, (coop_config){0}, out), out);
+    return result_of(coop_launch_kernel(as_value, (coop_config){0}, (void *[]){(void *)&other}), other) == number
+               ? number
+               : -1;
 }
 #endif

@@ -20,6 +20,9 @@ static void test_declared_across_libraries(void)
     int *out = coop_malloc(sizeof *out);
     coop_index blocks = 0;
     CHECK_EQUAL(result_of(coop_launch(only_in_2, (coop_config){0}, out), out), 20);
+    out = coop_malloc(sizeof *out);
+    coop_status status = coop_launch_kernel(coop_kernel_of(only_in_2), (coop_config){0}, (void *[]){(void *)&out});
+    CHECK_EQUAL(result_of(status, out), 20);
     CHECK_OK(coop_resident_blocks(only_in_2, &blocks, (coop_config){0}));
     CHECK_EQUAL(blocks, plugin_2.resident_blocks());
 }

@@ -17,6 +17,7 @@ COOP__EXPORT bool coop__program_is_checked(void);
 
 /*
  * These refuse a destroyed stream, a pointer that the host cannot use, and one that a kernel on the stream cannot use.
+ * The first also refuses the default stream while another records a graph.
  * In the message, `call` names the public function or the kernel, and `role` the argument.
  */
 COOP__EXPORT coop_status coop__check_stream(const char *call, coop_stream stream);

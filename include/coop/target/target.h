@@ -11,6 +11,7 @@
 #include "ptx/atomic.h"
 #include "ptx/barrier.h"
 #include "ptx/cluster.h"
+#include "ptx/early.h"
 #include "ptx/entry.h"
 #include "ptx/fault.h"
 #include "ptx/memory.h"

@@ -4,7 +4,7 @@
 mock_state mock_cuda = {.architecture = {90, 90}};
 
 pthread_mutex_t mock_lock = PTHREAD_MUTEX_INITIALIZER;
-atomic_int mock_next_id = 1, mock_captures, mock_ticks;
+atomic_int mock_next_id = 1, mock_captures, mock_relaxed_captures, mock_ticks;
 _Thread_local CUcontext mock_current;
 _Thread_local CUstreamCaptureMode mock_capture_mode;
 
@@ -34,6 +34,12 @@ CUresult mock_unsafe_call_error(void)
 {
     return mock_captures && mock_capture_mode != COOP__CU_STREAM_CAPTURE_MODE_RELAXED ? mock_break_rule(CAPTURING)
                                                                                       : mock_context_error();
+}
+
+/* The default stream is ordered with the one that is being captured. */
+CUresult mock_stream_error(CUstream stream)
+{
+    return !stream && mock_relaxed_captures ? mock_break_rule(CAPTURING) : mock_context_error();
 }
 
 CUresult mock_wait_error(void)
@@ -119,7 +125,7 @@ CUresult cuCtxGetDevice(CUdevice *device)
 CUresult cuCtxSynchronize(void)
 {
     if (getenv("MOCK_CUDA_TRACE")) puts("mock: synchronized");
-    return mock_answer(mock_captures ? mock_break_rule(CAPTURING) : mock_wait_error());
+    return mock_answer(mock_captures || mock_relaxed_captures ? mock_break_rule(CAPTURING) : mock_wait_error());
 }
 
 void mock_reset_context(void) { mock_current->id = 0; }

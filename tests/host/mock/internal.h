@@ -19,7 +19,7 @@ struct CUctx_st {
 };
 
 extern pthread_mutex_t mock_lock;
-extern atomic_int mock_next_id, mock_captures, mock_ticks;
+extern atomic_int mock_next_id, mock_captures, mock_relaxed_captures, mock_ticks;
 extern _Thread_local CUcontext mock_current;
 extern _Thread_local CUstreamCaptureMode mock_capture_mode;
 
@@ -27,6 +27,7 @@ CUresult mock_answer(CUresult result);
 CUresult mock_break_rule(CUresult result);
 CUresult mock_context_error(void);
 CUresult mock_unsafe_call_error(void);
+CUresult mock_stream_error(CUstream stream);
 CUresult mock_wait_error(void);
 char *mock_find_memory(CUdeviceptr address, size_t bytes);
 

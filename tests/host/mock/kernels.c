@@ -80,6 +80,8 @@ static CUresult read_launch(mock_launch *launch, const CUlaunchConfig *config, C
     for (unsigned i = 0; i < config->attribute_count; i++) {
         const coop__cu_launch_attribute *attribute = &config->attributes[i];
         if (attribute->id == COOP__CU_LAUNCH_ATTRIBUTE_COOPERATIVE) launch->cooperative = attribute->value[0];
+        if (attribute->id == COOP__CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION)
+            launch->early = attribute->value[0];
         if (attribute->id == COOP__CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION)
             memcpy(launch->cluster, attribute->value, sizeof launch->cluster);
     }
@@ -104,6 +106,7 @@ CUresult cuOccupancyMaxActiveClusters(int *clusters, CUfunction function, const 
 CUresult cuLaunchKernelEx(const CUlaunchConfig *config, CUfunction function, void **parameters, void **extra)
 {
     CUresult result = extra ? COOP__CUDA_ERROR_INVALID_VALUE : read_launch(&last_launch, config, function);
+    if (!result) result = mock_stream_error(config->stream);
     if (result) return mock_answer(result);
     last_launch.kernel = function->name;
     last_launch.image = function->module->image;

@@ -87,16 +87,58 @@ static CUresult copy(CUresult error, void *to, const void *from, size_t bytes)
 
 CUresult cuMemcpyHtoD_v2(CUdeviceptr to, const void *from, size_t bytes)
 {
-    return copy(mock_wait_error(), mock_find_memory(to, bytes), from, bytes);
+    return copy(mock_relaxed_captures ? mock_break_rule(CAPTURING) : mock_wait_error(), mock_find_memory(to, bytes),
+                from, bytes);
 }
 
 CUresult cuMemcpyDtoH_v2(void *to, CUdeviceptr from, size_t bytes)
 {
-    return copy(mock_wait_error(), to, mock_find_memory(from, bytes), bytes);
+    return copy(mock_relaxed_captures ? mock_break_rule(CAPTURING) : mock_wait_error(), to,
+                mock_find_memory(from, bytes), bytes);
 }
 
 CUresult cuMemcpyDtoDAsync_v2(CUdeviceptr to, CUdeviceptr from, size_t bytes, CUstream stream)
 {
-    (void)stream;
-    return copy(mock_context_error(), mock_find_memory(to, bytes), mock_find_memory(from, bytes), bytes);
+    mock_cuda.last_stream = stream;
+    return copy(mock_stream_error(stream), mock_find_memory(to, bytes), mock_find_memory(from, bytes), bytes);
+}
+
+CUresult cuMemcpyHtoDAsync_v2(CUdeviceptr to, const void *from, size_t bytes, CUstream stream)
+{
+    mock_cuda.last_stream = stream;
+    return copy(mock_stream_error(stream), mock_find_memory(to, bytes), from, bytes);
+}
+
+CUresult cuMemcpyDtoHAsync_v2(void *to, CUdeviceptr from, size_t bytes, CUstream stream)
+{
+    mock_cuda.last_stream = stream;
+    return copy(mock_stream_error(stream), to, mock_find_memory(from, bytes), bytes);
+}
+
+static void *pinned[MOST_OBJECTS];
+
+CUresult cuMemHostAlloc(void **host, size_t bytes, unsigned flags)
+{
+    CUresult result = bytes > MOCK_MEMORY ? COOP__CUDA_ERROR_OUT_OF_MEMORY : mock_unsafe_call_error();
+    if (result || flags != COOP__CU_MEMHOSTALLOC_PORTABLE) return mock_answer(result ? result : mock_break_rule(1));
+    pthread_mutex_lock(&mock_lock);
+    int i = 0;
+    while (pinned[i]) i++;
+    *host = pinned[i] = malloc(bytes);
+    pthread_mutex_unlock(&mock_lock);
+    mock_cuda.live_pinned++;
+    return mock_answer(0);
+}
+
+CUresult cuMemFreeHost(void *host)
+{
+    pthread_mutex_lock(&mock_lock);
+    int i = 0;
+    while (i < MOST_OBJECTS && pinned[i] != host) i++;
+    if (i < MOST_OBJECTS) pinned[i] = NULL;
+    pthread_mutex_unlock(&mock_lock);
+    if (i == MOST_OBJECTS) return mock_answer(COOP__CUDA_ERROR_INVALID_VALUE);
+    free(host);
+    mock_cuda.live_pinned--;
+    return mock_answer(mock_unsafe_call_error());
 }

@@ -20,7 +20,7 @@ enum {
 
 typedef struct {
     unsigned grid[3], block[3], cluster[3], shared_bytes;
-    bool cooperative;
+    bool cooperative, early;
     CUstream stream;
     const char *kernel, *image;
     int device;
@@ -32,12 +32,15 @@ typedef struct {
     int architecture[MOCK_DEVICES];
     CUresult init_result, launch_result;
     CUresult fault; /* as after a kernel's failure, every call that waits returns it */
-    bool rejects_cubins, uses_host_memory;
+    bool rejects_cubins, rejects_graphs, uses_host_memory;
     const void *managed; /* an address that both the host and the GPU can use */
     void (*on_launch)(const mock_launch *launch);
 
     /* Counted by the mock. `calls` counts them all. */
     atomic_int calls, module_loads, allocations, live_allocations, waits, captured_fills, broken_rules;
+    atomic_int live_pinned, live_events, live_graphs, graph_launches;
+    CUstream waiter, awaited; /* in the last cuStreamWaitEvent */
+    CUstream last_stream;     /* of a copy or a graph */
 } mock_state;
 
 extern mock_state mock_cuda;

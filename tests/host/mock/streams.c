@@ -12,9 +12,14 @@ struct CUuserObject_st {
 };
 struct CUgraph_st {
     CUuserObject objects;
+    int holders; /* itself, and its executable graph */
+};
+struct CUgraphExec_st {
+    CUgraph graph;
 };
 struct CUevent_st {
     int time;
+    CUstream stream;
 };
 
 static struct CUstream_st streams[MOST_STREAMS];
@@ -40,7 +45,7 @@ CUresult cuMemsetD8Async(CUdeviceptr to, unsigned char byte, size_t bytes, CUstr
     } else {
         memset(memory, byte, bytes);
     }
-    return mock_answer(mock_context_error());
+    return mock_answer(mock_stream_error(stream));
 }
 
 CUresult cuStreamCreate(CUstream *stream, unsigned flags)
@@ -66,7 +71,8 @@ CUresult cuStreamDestroy_v2(CUstream stream)
 
 CUresult cuStreamSynchronize(CUstream stream)
 {
-    return mock_answer(graph_of(stream) ? mock_break_rule(CAPTURING) : mock_wait_error());
+    return mock_answer(graph_of(stream) || (!stream && mock_relaxed_captures) ? mock_break_rule(CAPTURING)
+                                                                              : mock_wait_error());
 }
 
 CUresult cuStreamGetId(CUstream stream, unsigned long long *id)
@@ -150,18 +156,79 @@ void mock_destroy_graph(CUgraph graph)
     free(graph);
 }
 
+CUresult cuStreamBeginCapture_v2(CUstream stream, CUstreamCaptureMode mode)
+{
+    if (!stream || graph_of(stream) || mode != COOP__CU_STREAM_CAPTURE_MODE_RELAXED)
+        return mock_answer(mock_break_rule(CAPTURING));
+    CUgraph graph = resolve(stream)->graph = calloc(1, sizeof *graph);
+    if (!graph) abort();
+    graph->holders = 1;
+    mock_cuda.live_graphs++;
+    mock_relaxed_captures++;
+    return mock_answer(0);
+}
+
+CUresult cuStreamEndCapture(CUstream stream, CUgraph *graph)
+{
+    *graph = graph_of(stream);
+    if (!*graph) return mock_answer(mock_break_rule(CAPTURING));
+    resolve(stream)->graph = NULL;
+    mock_relaxed_captures--;
+    return mock_answer(0);
+}
+
+CUresult cuGraphDestroy(CUgraph graph)
+{
+    if (--graph->holders == 0) {
+        mock_destroy_graph(graph);
+        mock_cuda.live_graphs--;
+    }
+    return mock_answer(0);
+}
+
+CUresult cuGraphInstantiateWithFlags(CUgraphExec *executable, CUgraph graph, unsigned long long flags)
+{
+    if (flags || mock_cuda.rejects_graphs) return mock_answer(COOP__CUDA_ERROR_OUT_OF_MEMORY);
+    *executable = malloc(sizeof **executable);
+    if (!*executable) abort();
+    (*executable)->graph = graph;
+    graph->holders++;
+    return mock_answer(0);
+}
+
+CUresult cuGraphLaunch(CUgraphExec executable, CUstream stream)
+{
+    mock_cuda.graph_launches += executable->graph->holders > 0;
+    mock_cuda.last_stream = stream;
+    return mock_answer(graph_of(stream) ? mock_break_rule(CAPTURING) : mock_stream_error(stream));
+}
+
+CUresult cuGraphExecDestroy(CUgraphExec executable)
+{
+    CUgraph graph = executable->graph;
+    free(executable);
+    return cuGraphDestroy(graph);
+}
+
+CUresult cuStreamWaitEvent(CUstream stream, CUevent event, unsigned flags)
+{
+    mock_cuda.waiter = stream;
+    mock_cuda.awaited = event->stream;
+    return mock_answer(flags || graph_of(stream) ? mock_break_rule(CAPTURING) : mock_stream_error(stream));
+}
+
 CUresult cuEventCreate(CUevent *event, unsigned flags)
 {
     (void)flags;
     *event = calloc(1, sizeof **event);
+    mock_cuda.live_events++;
     return mock_answer(mock_context_error());
 }
 
 CUresult cuEventRecord(CUevent event, CUstream stream)
 {
-    (void)stream;
-    event->time = mock_ticks;
-    return mock_answer(mock_context_error());
+    *event = (struct CUevent_st){mock_ticks, stream};
+    return mock_answer(graph_of(stream) ? mock_break_rule(CAPTURING) : mock_stream_error(stream));
 }
 
 CUresult cuEventSynchronize(CUevent event)
@@ -179,5 +246,6 @@ CUresult cuEventElapsedTime(float *milliseconds, CUevent start, CUevent stop)
 CUresult cuEventDestroy_v2(CUevent event)
 {
     free(event);
+    mock_cuda.live_events--;
     return mock_answer(0);
 }

@@ -10,6 +10,9 @@ int main()
 {
     int sum = 0, *device = static_cast<int *>(coop_malloc(64 * sizeof sum));
     if (!device || coop_launch(add_terms, coop_config{}, device) || coop_download(&sum, device, sizeof sum)) return 1;
+    static const coop_kernel *const as_value = coop_kernel_of(add_terms);
+    void *arguments[] = {&device};
+    if (coop_launch_kernel(as_value, coop_config{}, arguments)) return 1;
     printf("C++ gets %d\n", sum);
     return coop_free(device);
 }

@@ -10,6 +10,7 @@
 #define COOP__DECLARE_KERNEL(name, ...)                                                  \
     COOP__EXTERN_C COOP__OWN const coop__kernel coop__own_kernel__##name;                \
     COOP__EXTERN_C COOP__OWN COOP__LAUNCHER_HEAD(coop__own_launch__##name, __VA_ARGS__); \
+    COOP__EXTERN_C char coop__defined__##name[];                                         \
     COOP__EXTERN_C const coop__kernel coop__kernel__##name;                              \
     COOP__EXTERN_C COOP__LAUNCHER_HEAD(coop__launch__##name, __VA_ARGS__)
 
@@ -25,6 +26,7 @@
         COOP__RUN_BODY(name, shape, cooperative, coop__workspace, COOP__EACH(COOP__ARGUMENT_VALUE, __VA_ARGS__)); \
     }                                                                                                             \
     COOP__DECLARE_KERNEL(name, __VA_ARGS__);                                                                      \
+    COOP__EXTERN_C char coop__defined__##name[2];                                                                 \
     static const unsigned coop__sizes__##name[] = {COOP__EACH(COOP__ARGUMENT_BYTES, __VA_ARGS__) 0};              \
     COOP__ANNOUNCE(name)                                                                                          \
     const coop__kernel coop__own_kernel__##name = {#name,                                                         \

@@ -118,6 +118,13 @@ COOP__EXPORT void coop__fence(coop_order order, coop_level scope);
 COOP__EXPORT void coop__copy_async(void *to, const void *from, coop__u32 bytes);
 COOP__EXPORT void coop__copy_async_wait(void);
 
+/* Dependent launch. */
+
+/* In an early kernel, waits for the end of the stream's previous kernel. In any other it does nothing. */
+COOP__EXPORT void coop__await_dependency(void);
+/* As far as this block is concerned, the next kernel may start, if that is early. It orders no memory. */
+COOP__EXPORT void coop__launch_dependents(void);
+
 /* Shared memory. */
 
 /* One declaration of shared memory. Its address identifies the variable. */
