@@ -1,5 +1,5 @@
 /* What an early kernel may overlap, and what it may not touch until it has awaited. */
-#include "support/reports.h"
+#include "support/cases.h"
 
 typedef COOP_SHAPE(block(64), grid(2)) two_blocks;
 
