@@ -13,6 +13,17 @@ succeeds "$coopcc" $check race.o
 prints 'race.c:4: warning: [unchecked] kernel k' ./a.out
 refuses 'race.c:4: error: [unchecked]' env COOP_STRICT=1 ./a.out
 
+# gcc splits structs unless it is told not to, and coopcc must see by itself that this file loads one.
+kernel 'maybe *items' 'maybe *own = items + coop_thread_id(self);
+    own->has = 0;
+    coop_sync(coop_this_block(self));
+    maybe item_1 = *own;
+    coop_sync(coop_this_block(self));
+    own->has = item_1.has ? item_1.value : 1;' 'typedef struct { int has, value; } maybe;' >maybe.c
+echo 'int main(void) { return coop_launch(k, (coop_config){0}, coop_malloc(256)); }' >>maybe.c
+succeeds "$coopcc" $check maybe.c
+succeeds ./a.out
+
 refuses 'cannot go with --coverage' "$coopcc" $check --coverage race.c
 
 echo 'int main() {}' >empty.cpp

@@ -181,6 +181,18 @@ FAULTY_KERNEL(list_with_unused_room, one_warp)
     ((short_list *)memory.fresh)[t] = other;
 }
 
+typedef struct {
+    int has_value, value;
+} maybe;
+
+FAULTY_KERNEL(member_that_is_not_used, one_thread)
+{
+    memory.fresh[fixed ? 0 : 2] = 0;
+    maybe item_1 = AT(((const maybe *)memory.fresh)[memory.zeros[0]]);
+    coop_sync(coop_this_block(self));
+    memory.zeros[1] = item_1.has_value ? item_1.value : 1;
+}
+
 FAULTY_KERNEL(broadcast_into_fresh_memory, one_warp)
 {
     int *mine = memory.fresh + 32 * coop_thread_id(self);
@@ -215,6 +227,7 @@ int main(int argc, char **argv)
         CASE(shared_memory_that_is_not_mapped, "out-of-bounds", "coop_cluster_map", .needs_clusters = true),
         CASE(padding_in_a_groups_copy, "uninitialized", "`items`"),
         CASE(list_with_unused_room, "uninitialized", "`lists`"),
+        CASE(member_that_is_not_used, "uninitialized", "byte 0"),
         CASE(broadcast_into_fresh_memory, "uninitialized", "byte 384"),
     };
     (void)argc;

@@ -34,8 +34,7 @@ static void add_gcc_flags(list *command)
     ADD(command, "-Wno-tsan", "--param=tsan-instrument-func-entry-exit=0", "--param=tsan-distinguish-volatile=1");
     /* As for clang. */
     ADD(command, "-fno-tree-vectorize", "-fno-ipa-icf", "-fno-tree-tail-merge", "-fno-crossjumping");
-    /* A struct is copied whole, since a piece of it alone may be unwritten. */
-    ADD(command, "-fno-tree-sra", "-fno-ipa-sra");
+    ADD(command, "-fno-ipa-sra"); /* an argument is read whole, since a piece of it alone may be unwritten */
     ADD(command, "-fsanitize=bounds,object-size", "-fsanitize-recover=bounds,object-size");
     ADD(command, "-fno-aggressive-loop-optimizations");
 }
@@ -87,26 +86,43 @@ static void compile_with_clang(const options *o, const source_file *source, list
     run_or_exit(flags);
 }
 
-static list run_gcc(const options *o, const source_file *source, list command)
+static bool is_optimized(const options *o)
 {
-    const char *dump = temporary("optimized.txt");
-    ADD(&command, format("-fdump-tree-optimized-lineno-asmname=%s", dump));
+    bool optimizes = !o->chose_optimization;
+    for (size_t i = 0; i < o->cc_arguments.count; i++)
+        if (after(o->cc_arguments.items[i], "-O")) optimizes = !equal(o->cc_arguments.items[i], "-O0");
+    return optimizes;
+}
+
+/* Tells whether the source uses whole structs at all, and which calls with them are left after inlining. */
+static struct_uses run_gcc(const options *o, const source_file *source, list command)
+{
+    const char *first = temporary("first.txt"), *last = temporary("last.txt");
+    ADD(&command, format("-fdump-tree-ssa-lineno-asmname=%s", first));
+    ADD(&command, format("-fdump-tree-optimized-lineno-asmname=%s", last));
     run_on_source(o, source, command);
-    return exists(dump) ? find_untraced_calls(dump) : (list){0};
+    return find_struct_uses(first).any ? (struct_uses){true, find_struct_uses(last).untraced_calls} : (struct_uses){0};
 }
 
 /*
- * gcc does not trace a struct that a call takes straight from memory, or returns into it. Inlining turns that into an
- * assignment, which it does trace. That makes debugging harder, so only a file with such a call is compiled again.
+ * gcc splits the load of a struct into pieces, of which one may be unwritten. Turning that off halves the checker's
+ * speed, since groups then stay in memory too. gcc also does not trace a struct that a call takes straight from memory,
+ * or returns into it. Inlining turns that into an assignment, which it does trace, but makes debugging harder. So only
+ * a file that needs either cure is compiled again with it.
  */
 static void compile_with_gcc(const options *o, const source_file *source, list flags, list input, const char *output)
 {
     ADD(&flags, stage_flag(o), "-o", output);
-    if (!run_gcc(o, source, joined(flags, input)).count) return;
+    struct_uses uses = run_gcc(o, source, joined(flags, input));
+    if (!uses.any) return;
 
-    if (o->chose_optimization && host_macro(o, "__NO_INLINE__")) ADD(&flags, "-O1", "-finline");
-    ADD(&flags, "-w", "-DCOOP__FLATTEN", "-Dnoinline=__unused__", "-D__noinline__=__unused__");
-    list calls = run_gcc(o, source, joined(flags, input));
+    ADD(&flags, "-w", "-fno-tree-sra");
+    if (!uses.untraced_calls.count && is_optimized(o)) uses = run_gcc(o, source, joined(flags, input));
+    if (!uses.untraced_calls.count) return;
+
+    ADD(&flags, is_optimized(o) ? NULL : "-O1", "-finline");
+    ADD(&flags, "-DCOOP__FLATTEN", "-Dnoinline=__unused__", "-D__noinline__=__unused__");
+    list calls = run_gcc(o, source, joined(flags, input)).untraced_calls;
     for (size_t i = 0; i < calls.count; i++) {
         fprintf(stderr,
                 "%s: warning: [unchecked] gcc cannot trace the struct that this call takes from memory or returns into "

@@ -14,10 +14,13 @@ void compile_instrumented(const options *o, const source_file *source, list flag
 /* clang_ir.c: copies unoptimized LLVM IR, and changes what would mislead the checker. */
 void prepare_clang_ir(const char *from, const char *to);
 
-/*
- * gcc_dump.c: the "file:line" of each call, within reach of a kernel, that takes a struct straight from memory or
- * returns one into it. `dump` is the file of -fdump-tree-optimized-lineno-asmname.
- */
-list find_untraced_calls(const char *dump);
+/* What the code within reach of a kernel does with whole structs in memory. */
+typedef struct {
+    bool any;            /* it loads one, or has such a call */
+    list untraced_calls; /* the "file:line" of each call that takes one straight from memory, or returns one into it */
+} struct_uses;
+
+/* gcc_dump.c: `dump` is the file of -fdump-tree-PASS-lineno-asmname, for a pass in SSA form. It need not exist. */
+struct_uses find_struct_uses(const char *dump);
 
 #endif
