@@ -35,6 +35,10 @@ if(COOP_SANITIZE)
     add_link_options(-fsanitize=${COOP_SANITIZE})
 endif()
 
+if(SKBUILD)
+    find_program(COOP_NVCC nvcc PATH_SUFFIXES nvidia/cu13/bin) # pyproject.toml asks for that one
+endif()
+
 add_subdirectory(tools/coopcc)
 set_property(GLOBAL PROPERTY COOP__COOPCC ${PROJECT_BINARY_DIR}/bin/coopcc)
 include(cmake/CoopKernels.cmake)
@@ -44,6 +48,9 @@ if(COOP_INSTALL)
 endif()
 
 if(coop_is_top_level)
+    add_subdirectory(python)
+endif()
+if(coop_is_top_level AND NOT SKBUILD)
     include(cmake/CoopTesting.cmake)
     foreach(folder tests examples bench)
         add_subdirectory(${folder} EXCLUDE_FROM_ALL)

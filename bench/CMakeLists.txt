@@ -113,6 +113,10 @@ foreach(script rows.py triton_rows.py)
     configure_file(rows/${script} ${kit}/peers COPYONLY)
 endforeach()
 
+# This one times both sides, and needs coop_gpu installed.
+configure_file(python/launches.py ${kit}/peers/python.py COPYONLY)
+configure_file(${PROJECT_SOURCE_DIR}/examples/python/softmax.c ${kit}/sources/softmax.c COPYONLY)
+
 add_subdirectory(compile)
 add_subdirectory(check_speed)
 

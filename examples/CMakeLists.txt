@@ -14,4 +14,3 @@ endforeach()
 add_custom_target(run ${commands} VERBATIM)
 
 add_subdirectory(cuda)
-add_subdirectory(python)

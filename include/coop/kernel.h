@@ -41,10 +41,16 @@ COOP__STATIC_ASSERT(
     };                                                                                                     \
     COOP__STATIC_ASSERT(sizeof(struct coop__names__##name) == 1 + COOP__COUNT_REST(__VA_ARGS__),           \
                         "in the (type, name) of a parameter of " #name ", a * or [] belongs to the type"); \
+    COOP__DESCRIBE(name, coop__shape__##name, cooperative, __VA_ARGS__)                                    \
     COOP__BODY_HEAD(name, __VA_ARGS__);                                                                    \
     COOP__DEFINE_ENTRY(name, coop__shape__##name, cooperative, __VA_ARGS__)                                \
     COOP__BODY_HEAD(name, __VA_ARGS__)
 #define COOP__NAME_ALONE(ignored, from_end, pair) , COOP__NAME_OF pair
+
+/* The Python package defines this, to record each kernel's shape and parameters. */
+#ifndef COOP__DESCRIBE
+#define COOP__DESCRIBE(...)
+#endif
 
 /* coopcc looks for this mark in the preprocessor's output, to learn which kernels a file has. */
 #ifdef COOP__MARK_KERNELS

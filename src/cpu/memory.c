@@ -88,9 +88,9 @@ static size_t margin_for(size_t bytes)
     return bytes >= MOST_MARGIN ? MOST_MARGIN : (bytes / LEAST_MARGIN + 1) * LEAST_MARGIN;
 }
 
-static device_allocation *create(size_t bytes, memory_kind kind)
+static device_allocation *create(size_t bytes, size_t skew, memory_kind kind)
 {
-    size_t margin = margin_for(bytes);
+    size_t margin = margin_for(bytes) + skew;
     void *memory = NULL;
     if (bytes > coop__cpu_memory_bytes() || posix_memalign(&memory, ALIGNMENT, bytes + 2 * margin)) return NULL;
     device_allocation *allocation = malloc(sizeof *allocation);
@@ -105,10 +105,8 @@ static device_allocation *create(size_t bytes, memory_kind kind)
     return NULL;
 }
 
-static coop_status allocate(void **device, size_t bytes, memory_kind kind, bool is_scratch)
+static coop_status enlist(void **device, size_t bytes, device_allocation *allocation)
 {
-    device_allocation *allocation = create(bytes, kind);
-    if (allocation) allocation->is_scratch = is_scratch;
     coop__lock(LOCK_CPU_MEMORY);
     bool listed = allocation && insert(allocation);
     if (listed) *device = allocation->start;
@@ -116,6 +114,18 @@ static coop_status allocate(void **device, size_t bytes, memory_kind kind, bool 
     if (listed) return COOP_OK;
     if (allocation) destroy(allocation);
     return coop__fail(COOP_NO_MEMORY, "there is no room for %zu bytes of device memory", bytes);
+}
+
+static coop_status allocate(void **device, size_t bytes, memory_kind kind, bool is_scratch)
+{
+    device_allocation *allocation = create(bytes, 0, kind);
+    if (allocation) allocation->is_scratch = is_scratch;
+    return enlist(device, bytes, allocation);
+}
+
+coop_status coop__cpu_allocate_skewed(void **device, size_t bytes, size_t skew)
+{
+    return enlist(device, bytes, create(bytes, skew, DEVICE_ONLY));
 }
 
 coop_status coop__cpu_allocate(void **device, size_t bytes) { return allocate(device, bytes, DEVICE_ONLY, false); }

@@ -24,6 +24,8 @@ size_t coop__cpu_memory_bytes(void);
 coop_status coop__cpu_allocate(void **device, size_t bytes);
 coop_status coop__cpu_allocate_scratch(void **device, size_t bytes);
 coop_status coop__cpu_release(void *device);
+/* For the copy of an array that starts `skew` bytes past an aligned address. */
+coop_status coop__cpu_allocate_skewed(void **device, size_t bytes, size_t skew);
 /* Memory that the host may touch starts as zeros. */
 coop_status coop__cpu_allocate_as(void **memory, size_t bytes, memory_kind kind);
 /* Lists some of the host's own memory, until it is released. COOP_INVALID if any of it is listed already. */

@@ -43,8 +43,8 @@ prints registers coopcc -c -lineinfo -Xptxas -v,--maxrregcount=32 answer.c
 has .debug_line answer.o
 refuses 'no-such-option' coopcc -c --ptxas-options=--no-such-option answer.c
 
-# A cubin records the options that it was assembled with
+# Each architecture gets machine code
 newest=
 if ptxas --help | grep -q sm_120; then newest='100 120'; fi
 succeeds coopcc -c --gpu-arch="$(echo 86 sm_89 90a $newest | tr ' ' ,)" answer.c
-for architecture in 86 89 90a $newest; do has "-arch sm_$architecture" answer.o; done
+for architecture in 86 89 90a $newest; do has "coop__cubin_$architecture" answer.o; done

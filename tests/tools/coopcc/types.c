@@ -28,7 +28,7 @@ typedef struct {
     X(record_bytes, sizeof(record))                  \
     X(offset_in_record, offsetof(record, wide))
 
-#ifdef PRINT_FACTS
+#ifndef COMPARE_FACTS
 #define PRINT(name, value) __asm__("#define host_" #name " %c0" : : "i"((int)(value)));
 void print_facts(void){FACTS(PRINT)}
 #else

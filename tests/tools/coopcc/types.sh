@@ -5,9 +5,9 @@ coopcc() { "$COOPCC" --gpu-compiler="$compiler" --host-compiler="$host" --emit-p
 
 # agree FLAG...: the values are read from the host compiler's assembly, so it may be a cross compiler.
 agree() {
-    succeeds "$host" -S -DPRINT_FACTS -I "$here/../../../include" "$@" "$here/types.c"
+    succeeds "$host" -S -I "$here/../../../include" "$@" "$here/types.c"
     grep -o '#define host_.*' types.s >host_types.h
-    succeeds coopcc -Werror=incompatible-pointer-types "$@" "$here/types.c"
+    succeeds coopcc -DCOMPARE_FACTS -Werror=incompatible-pointer-types "$@" "$here/types.c"
 }
 
 agree
