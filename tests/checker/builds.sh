@@ -24,6 +24,12 @@ echo 'int main(void) { return coop_launch(k, (coop_config){0}, coop_malloc(256))
 succeeds "$coopcc" $check maybe.c
 succeeds ./a.out
 
+# Without _GNU_SOURCE, it is coop that declares this function.
+kernel 'float *out' 'sincosf((float)coop_thread_id(self), out, out + 1);' >sine.c
+tail -n 1 race.c | sed 's/(int \*)coop_malloc(4)/coop_malloc(8)/' >>sine.c
+succeeds "$coopcc" $check sine.c
+refuses 'sine.c:6: error: [data-race]' ./a.out
+
 refuses 'cannot go with --coverage' "$coopcc" $check --coverage race.c
 
 echo 'int main() {}' >empty.cpp

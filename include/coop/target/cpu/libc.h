@@ -33,8 +33,9 @@ __asm__(COOP__STAND_IN(strnlen) COOP__STAND_IN(stpcpy));
 __asm__(COOP__STAND_IN(bzero) COOP__STAND_IN(lgamma_r) COOP__STAND_IN(lgammaf_r) COOP__STAND_IN(lgammal_r));
 #endif
 #if defined(__USE_GNU)
-__asm__(COOP__STAND_IN(mempcpy) COOP__MATH_STAND_INS(sincos));
+__asm__(COOP__STAND_IN(mempcpy) COOP__STAND_IN(sincosl));
 #endif
+__asm__(COOP__STAND_IN(sincos) COOP__STAND_IN(sincosf)); /* which kernels always have */
 
 /* Only the compiler knows the size of an array of the thread's own. */
 #ifndef __cplusplus
