@@ -1,13 +1,5 @@
 include_directories(.)
 
-file(GLOB sources CONFIGURE_DEPENDS *.c)
-foreach(source IN LISTS sources)
-    get_filename_component(name ${source} NAME_WE)
-    coop_add_program(test_${name} ${source})
-    set_target_properties(test_${name} PROPERTIES OUTPUT_NAME ${name})
-    coop_add_backend_tests(${name} test_${name})
-endforeach()
-
 file(GLOB folders CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */CMakeLists.txt)
 list(TRANSFORM folders REPLACE "/CMakeLists.txt$" "")
 foreach(folder IN LISTS folders)

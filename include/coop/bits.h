@@ -1,9 +1,8 @@
-/* Bit counts and bit reversal. Zero has as many leading and trailing zeros as it has bits. */
+/* Bit counts, bit reversal and a product of bytes. Zero has as many leading and trailing zeros as it has bits. */
 #ifndef COOP__BITS_H
 #define COOP__BITS_H
 
-#include "detail/base/bits.h"
-#include "target/reverse_bits.h"
+#include "target/target.h"
 
 COOP_FN int coop_popcount32(unsigned x) { return (int)coop__popc(x); }
 COOP_FN int coop_leading_zeros32(unsigned x) { return x ? (int)coop__leading_zeros(x) : 32; }
@@ -29,5 +28,8 @@ COOP_FN unsigned long long coop_reverse_bits64(unsigned long long x)
 {
     return (unsigned long long)coop_reverse_bits32((unsigned)x) << 32 | coop_reverse_bits32((unsigned)(x >> 32));
 }
+
+/* `sum` plus the four products of a's and b's signed bytes. It wraps. */
+COOP_FN int coop_dot4(int a, int b, int sum) { return coop__dot4(a, b, sum); }
 
 #endif

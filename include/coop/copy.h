@@ -9,12 +9,12 @@
     coop__copy(COOP__AT(g, "coop_copy_bytes"), to, from, (coop_index)(bytes), false)
 #define coop_fill(g, to, x, elements) COOP__FILL_AS(COOP__TYPEOF(*(to)), COOP__AT(g, "coop_fill"), to, x, elements)
 #define COOP__FILL_AS(T, g, to, x, elements) \
-    coop__fill(g, COOP__POINTER_TO(T, to), COOP__TEMPORARY(T, x), sizeof(T), COOP__ALIGNOF(T), (coop_index)(elements))
+    coop__fill(g, COOP__POINTER_TO(T, to), COOP__CONVERTED(T, x), sizeof(T), COOP__ALIGNOF(T), (coop_index)(elements))
 
 /* Starts a copy from device to shared memory, for a group within a block. After coop_copy_wait, all may read it. */
 #define coop_copy_async(g, to, from, bytes) \
     coop__copy(COOP__AT(g, "coop_copy_async"), to, from, (coop_index)(bytes), true)
-#define coop_copy_wait(g) coop__copy_wait(COOP__AT(g, "coop_copy_wait"))
+#define coop_copy_wait(g) coop__copy_wait(COOP__ORDERING_AT(g, "coop_copy_wait"))
 
 /* Copies bytes [start, end) in aligned chunks of `size`. */
 COOP__LAZY_INLINE void coop__copy_chunks(const coop_group *g, char *to, const char *from, coop_index start,
@@ -24,23 +24,25 @@ COOP__LAZY_INLINE void coop__copy_chunks(const coop_group *g, char *to, const ch
         if (async && size >= 4 && COOP__HAS_ASYNC_COPY)
             coop__copy_async(to + at, from + at, size);
         else
-#ifdef COOP__CHECKED
-            coop__checked_chunk(to + at, from + at, size);
-#else
-            coop__copy_aligned(to + at, from + at, size, size);
-#endif
+            COOP__MOVE(to + at, from + at, size, size);
     }
 }
 
 COOP__LAZY void coop__copy(coop_group g, void *to, const void *from, coop_index bytes, bool async)
 {
-    COOP__RULE(!async || !coop__spans_blocks(g.context, &g.members), g.site, COOP__BAD_GROUP,
+    COOP__RULE(!async || COOP__WITHIN_BLOCK(&g.members), g.site, COOP__BAD_GROUP,
                "an asynchronous copy fills one block's shared memory, and these %lld threads lie in several blocks",
                g.members.count, 0, 0);
-    coop__visit(g.site);
-#ifdef COOP__CHECKED
-    if (g.members.rank == 0 && bytes > 0) coop__checked_source(from, (coop__u64)bytes);
-#endif
+    COOP__RULE(bytes <= 0
+                   || ((coop__u64)to - (coop__u64)from >= (coop__u64)bytes
+                       && (coop__u64)from - (coop__u64)to >= (coop__u64)bytes),
+               g.site, COOP__BAD_ARGUMENT,
+               "the two ranges of %lld bytes overlap: the destination is %lld bytes from the source", bytes,
+               (coop_index)((coop__u64)to - (coop__u64)from), 0);
+    COOP__SHARED_WORK(&g, "destinations,sources,sizes", to, from, bytes);
+    if (async && bytes > 0) coop__expect_device_memory(from, "the source of an asynchronous copy");
+    if (async && bytes > 0) coop__expect_shared_memory(to, "the destination of an asynchronous copy");
+    if (g.members.rank == 0 && bytes > 0) COOP__IF_CHECKED(coop__checked_source(from, (coop__u64)bytes));
     /* The widest chunk that is aligned on both sides at once, with single bytes before and after. */
     coop__u32 apart = (coop__u32)((coop__u64)to ^ (coop__u64)from), size = apart % 16 == 0  ? 16
                                                                            : apart % 4 == 0 ? 4
@@ -68,7 +70,9 @@ COOP__LAZY void coop__copy_wait(coop_group g)
 COOP__LAZY void coop__fill(coop_group g, void *to, const void *x, coop__u64 bytes, coop__u64 alignment,
                            coop_index elements)
 {
-    coop__visit(g.site);
+    coop__u64 bits = 0; /* a larger value may have padding, which members need not agree on */
+    if (!COOP__PTX && bytes == alignment && bytes <= sizeof bits) coop__copy_aligned(&bits, x, bytes, alignment);
+    COOP__SHARED_WORK(&g, "destinations,values,counts", to, bits, elements);
     for (coop_index i = g.members.rank; i < elements; i += g.members.count)
         coop__copy_aligned((char *)to + (coop__u64)i * bytes, x, bytes, alignment);
 }

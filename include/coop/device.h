@@ -50,6 +50,11 @@ COOP__EXPORT coop_status coop_device_segmented_reduce(void *results, const void 
                                                       const void *offsets, coop_type offset_type, coop_index segments,
                                                       coop_type type, coop_op op, coop_stream stream);
 
+#if !defined(__cplusplus) && !defined(COOP__LIBRARY)
+#define coop_device_select(output, kept, ...) coop_device_select(output, COOP__INDICES(kept), __VA_ARGS__)
+#define coop_device_select_if(output, kept, ...) coop_device_select_if(output, COOP__INDICES(kept), __VA_ARGS__)
+#endif
+
 /* libcoop refers to the checker's copy of these kernels weakly, so only this links them into a checked program. */
 #if defined(COOP__CHECKED) && !defined(COOP__LIBRARY)
 extern const struct coop__array_kernels coop__checked_array_kernels;

@@ -1,21 +1,12 @@
 /*
- * The 16-bit floating-point formats, for storage: compute in float. Kernels and host code may both convert, and get
- * the same bits. Narrowing rounds to the nearest, ties to even, and turns every NaN into 0x7fff.
+ * The 16-bit floating-point formats, coop_f16 and coop_bf16, are for storage: compute in float. Kernels and host code
+ * may both convert, and get the same bits. Narrowing rounds to the nearest, ties to even, and turns every NaN into
+ * 0x7fff.
  */
 #ifndef COOP__HALF_H
 #define COOP__HALF_H
 
-#include "target/half.h"
-
-/* IEEE 754 binary16, as CUDA's __half. */
-typedef struct {
-    unsigned short bits;
-} coop_f16;
-
-/* The upper half of a float, as CUDA's __nv_bfloat16. */
-typedef struct {
-    unsigned short bits;
-} coop_bf16;
+#include "detail/value/element.h"
 
 COOP__ANYWHERE coop_f16 coop_f16_from_float(float x)
 {

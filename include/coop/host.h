@@ -2,6 +2,7 @@
 #ifndef COOP__HOST_H
 #define COOP__HOST_H
 
+#include "detail/base/require.h"
 #include "types.h"
 
 #include <stddef.h>
@@ -105,6 +106,9 @@ COOP__EXPORT coop_status coop_timer_create(coop_timer *timer);
 COOP__EXPORT coop_status coop_timer_start(coop_timer timer, coop_stream stream);
 /* Waits for the stream's work since the start, and gives the time that the device took. */
 COOP__EXPORT coop_status coop_timer_stop(coop_timer timer, double *seconds);
+#if !defined(__cplusplus) && !defined(COOP__LIBRARY)
+#define coop_timer_stop(timer, seconds) (COOP__REQUIRE_TO(double, char, seconds), coop_timer_stop(timer, seconds))
+#endif
 COOP__EXPORT coop_status coop_timer_destroy(coop_timer timer);
 
 /* The choice of device belongs to the calling thread. */

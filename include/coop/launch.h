@@ -112,7 +112,7 @@ extern "C++" char coop__length_of(...);
 
 /* coop_resident_blocks(kernel, &blocks, config): how many blocks COOP_FIT would launch. */
 #define coop_resident_blocks(kernel, blocks, ...) \
-    coop__resident_blocks(COOP__NEAREST_DESCRIPTOR(kernel), blocks, __VA_ARGS__)
+    coop__resident_blocks(COOP__NEAREST_DESCRIPTOR(kernel), COOP__INDICES(blocks), __VA_ARGS__)
 #define COOP__NEAREST_DESCRIPTOR(kernel) COOP__NEAREST(kernel, &coop__own_kernel__##kernel, &COOP__DESCRIPTOR(kernel))
 
 #endif

@@ -5,9 +5,9 @@
 #include "group.h"
 
 /* Rank r visits the coop_index i = r, r + count, ... below n. */
-#define COOP_FOR(i, g, n)                                                                                  \
-    for (coop_index coop__end_##i = (coop_index)(n), coop__step_##i,                                       \
-                    i = coop__start_loop(COOP__AT(g, "COOP_FOR"), 0, &coop__step_##i, sizeof(coop_index)); \
+#define COOP_FOR(i, g, n)                                                                                              \
+    for (coop_index coop__end_##i = (coop_index)(n), coop__step_##i,                                                   \
+                    i = coop__start_loop(COOP__AT(g, "COOP_FOR"), coop__end_##i, &coop__step_##i, sizeof(coop_index)); \
          i < coop__end_##i; i += coop__step_##i)
 
 /* The same with a narrower i, for an n that fits its type. The last step stops at n, so that i cannot overflow. */
@@ -21,6 +21,7 @@
 COOP__LAZY_INLINE coop_index coop__start_loop(coop_group g, coop_index end, void *step, coop__u32 bytes)
 {
     coop_index first = g.members.rank, count = g.members.count;
+    COOP__SHARED_LOOP(&g, end);
     if (bytes < 8 && (bytes < 4 || g.members.reach > COOP_CLUSTER)) {
         first = first < end ? first : end;
         count = count < end ? count : end;

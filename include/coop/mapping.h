@@ -2,43 +2,13 @@
 #ifndef COOP__MAPPING_H
 #define COOP__MAPPING_H
 
-#include "detail/base/language.h"
 #include "detail/base/macros.h"
-
-#define COOP__MAX_SIZES 32
-
-typedef enum {
-    COOP__IDENTITY,
-    COOP__GROUP_BY,
-    COOP__GROUP_AS,
-    COOP__TAKE,
-    COOP__BINARY,
-    COOP__LABELED
-} coop__mapping_kind;
-
-typedef struct {
-    int at[COOP__MAX_SIZES];
-} coop__sizes;
-
-/* Opaque: every field is internal. */
-typedef struct {
-    coop__mapping_kind kind;
-    bool fixed; /* made from integer constant expressions */
-    bool exhaustive;
-    coop_index n;     /* a length, a number of sizes, a predicate or a label */
-    const int *array; /* the sizes, or null where they are listed here */
-    coop__sizes listed;
-} coop_mapping;
-
-COOP__INLINE coop_mapping coop__mapping(coop__mapping_kind kind, bool fixed, coop_index n)
-{
-    coop_mapping mapping = {kind, fixed, true, n, 0, {{0}}};
-    return mapping;
-}
+#include "detail/group/mapping.h"
 
 COOP__INLINE coop_mapping coop__group_as(bool fixed, coop_index count, coop__sizes sizes)
 {
-    coop_mapping mapping = {COOP__GROUP_AS, fixed, true, count, 0, sizes};
+    coop_mapping mapping = coop__mapping(COOP__GROUP_AS, fixed, count);
+    mapping.listed = sizes;
     return mapping;
 }
 
@@ -57,6 +27,8 @@ COOP__INLINE coop_mapping coop_group_as_array(const int *sizes, coop_index count
     mapping.array = sizes;
     return mapping;
 }
+#define coop_group_as_array(...) \
+    (COOP__REQUIRE_TO(int, unsigned, COOP__FORMER(__VA_ARGS__)), coop_group_as_array(__VA_ARGS__))
 
 /* Lets group_by or group_as leave the last units out. */
 COOP__INLINE coop_mapping coop_non_exhaustive(coop_mapping mapping)

@@ -2,7 +2,7 @@
 #ifndef COOP__MATH_H
 #define COOP__MATH_H
 
-#include "target/math.h"
+#include "target/target.h"
 
 /* 1 / sqrt(x) within 2 ulps, in one instruction. A subnormal x counts as zero. */
 COOP_FN float coop_rsqrt(float x) { return coop__approximate_rsqrt(x); }

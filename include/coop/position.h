@@ -12,13 +12,13 @@ COOP__INLINE coop_dim3 coop_make_dim3(coop_index x, coop_index y, coop_index z)
 
 COOP__INLINE coop_index coop_axis(coop_dim3 dims, int axis) { return axis == 0 ? dims.x : axis == 1 ? dims.y : dims.z; }
 
-COOP__INLINE coop_dim3 coop__widen(coop__triple axes) { return coop_make_dim3(axes.x, axes.y, axes.z); }
+COOP__INLINE coop_dim3 coop__dim3_of(coop__triple axes) { return coop_make_dim3(axes.x, axes.y, axes.z); }
 
-COOP__INLINE coop_dim3 coop_block_dims(coop_group g) { return coop__widen(g.context->block_dims); }
-COOP__INLINE coop_dim3 coop_grid_dims(coop_group g) { return coop__widen(g.context->grid_dims); }
-COOP__INLINE coop_dim3 coop_cluster_dims(coop_group g) { return coop__widen(g.context->cluster_dims); }
-COOP__INLINE coop_dim3 coop_thread_idx(coop_group g) { return coop__widen(g.context->thread_idx); }
-COOP__INLINE coop_dim3 coop_block_idx(coop_group g) { return coop__widen(g.context->block_idx); }
+COOP__INLINE coop_dim3 coop_block_dims(coop_group g) { return coop__dim3_of(g.context->block_dims); }
+COOP__INLINE coop_dim3 coop_grid_dims(coop_group g) { return coop__dim3_of(g.context->grid_dims); }
+COOP__INLINE coop_dim3 coop_cluster_dims(coop_group g) { return coop__dim3_of(g.context->cluster_dims); }
+COOP__INLINE coop_dim3 coop_thread_idx(coop_group g) { return coop__dim3_of(g.context->thread_idx); }
+COOP__INLINE coop_dim3 coop_block_idx(coop_group g) { return coop__dim3_of(g.context->block_idx); }
 
 COOP__INLINE coop_index coop_thread_id(coop_group g) { return g.context->thread; }
 COOP__INLINE coop_index coop_block_id(coop_group g) { return g.context->block_id; }

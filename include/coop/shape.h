@@ -83,12 +83,8 @@ typedef COOP_SHAPE(block(COOP_DYNAMIC, COOP_DYNAMIC, COOP_DYNAMIC),
 #define COOP_BLOCK_AXES(shape) COOP__FIELD(shape, block_axes)
 #define COOP_GRID_AXES(shape) COOP__FIELD(shape, grid_axes)
 
-#define COOP__FIXED_PRODUCT(x, y, z) (((x) | (y) | (z)) < 0 ? COOP_DYNAMIC : (coop_index)(x) * (y) * (z))
 #define COOP__VOLUME(shape, of) \
     COOP__FIXED_PRODUCT(COOP__FIELD(shape, of##_0), COOP__FIELD(shape, of##_1), COOP__FIELD(shape, of##_2))
-#define COOP__TIMES(a, b) ((a) < 0 || (b) < 0 ? COOP_DYNAMIC : (a) * (b))
-#define COOP__WARPS(threads) (((threads) + 31) / 32)
-#define COOP__WARPS_FOR(threads) ((threads) < 0 ? COOP_DYNAMIC : COOP__WARPS(threads))
 
 #define COOP_THREADS_PER_BLOCK(shape) COOP__VOLUME(shape, block)
 #define COOP_WARPS_PER_BLOCK(shape) COOP__WARPS_FOR(COOP_THREADS_PER_BLOCK(shape))

@@ -3,6 +3,12 @@
 #define COOP__SHARED_H
 
 #include "group.h"
+#include "shape.h"
+
+/* A bound on the shared memory that coop itself takes. Each of its arrays is aligned to 16 bytes. */
+#define COOP_SCRATCH_BYTES(shape) \
+    (0 COOP__EACH_SCRATCH(COOP__PLUS_SCRATCH, COOP__WARPS(COOP__MAX_THREADS(shape)), COOP__MAX_CLUSTER(shape)))
+#define COOP__PLUS_SCRATCH(name, bytes) +((bytes) + 15) / 16 * 16
 
 /* A statement: `name` points to `count` elements that belong to this block, 16-byte aligned and uninitialized. */
 #define COOP_SHARED(type, name, count)                                                                   \
@@ -53,15 +59,18 @@ COOP__INLINE void *coop__carve(coop_arena *arena, coop__u64 bytes, coop__u64 ali
 }
 
 /* The same shared address in the block of that rank in the cluster. That block must have started, and must not exit. */
-#define coop_cluster_map(g, pointer, block_rank) \
-    ((COOP__TYPEOF(pointer))coop__map_block(g, (const void *)(pointer), block_rank, COOP__SITE("coop_cluster_map")))
+#define coop_cluster_map(g, pointer, block_rank)                                                          \
+    ((COOP__TYPEOF(pointer))coop__map_block(g, (const volatile void *)(pointer), COOP__WHOLE(block_rank), \
+                                            COOP__SITE("coop_cluster_map")))
 
-COOP__LAZY void *coop__map_block(coop_group g, const void *pointer, coop_index block, coop__site site)
+COOP__LAZY void *coop__map_block(coop_group g, const volatile void *shared, coop_index block, coop__site site)
 {
+    void *pointer = coop__unqualified(shared);
     COOP__RULE(block >= 0 && block < g.context->cluster.blocks, site, COOP__BAD_RANK,
                "block %lld does not exist in a cluster of %lld", block, g.context->cluster.blocks, 0);
     coop__visit(site);
-    return g.context->clustered ? coop__cluster_map(pointer, (coop__u32)block) : (void *)pointer;
+    coop__expect_shared_memory(pointer, "the pointer to map to another block");
+    return g.context->clustered ? coop__cluster_map(pointer, (coop__u32)block) : pointer;
 }
 
 #endif

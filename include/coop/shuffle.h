@@ -7,24 +7,24 @@
 typedef enum { COOP__AT_RANK, COOP__BELOW, COOP__ABOVE, COOP__ACROSS } coop__direction;
 
 #define coop_shuffle(g, x, rank) \
-    COOP__ON_BYTES(coop__shuffle_bytes, COOP__AT(g, "coop_shuffle"), x, COOP__AT_RANK, rank)
+    COOP__ON_BYTES(coop__shuffle_bytes, COOP__AT(g, "coop_shuffle"), x, COOP__AT_RANK, COOP__WHOLE(rank))
 
 /* From rank - delta, rank + delta or rank ^ mask. Past the group's edge, a thread gets its own x. */
 #define coop_shuffle_up(g, x, delta) \
-    COOP__ON_BYTES(coop__shuffle_bytes, COOP__AT(g, "coop_shuffle_up"), x, COOP__BELOW, delta)
+    COOP__ON_BYTES(coop__shuffle_bytes, COOP__AT(g, "coop_shuffle_up"), x, COOP__BELOW, COOP__WHOLE(delta))
 #define coop_shuffle_down(g, x, delta) \
-    COOP__ON_BYTES(coop__shuffle_bytes, COOP__AT(g, "coop_shuffle_down"), x, COOP__ABOVE, delta)
+    COOP__ON_BYTES(coop__shuffle_bytes, COOP__AT(g, "coop_shuffle_down"), x, COOP__ABOVE, COOP__WHOLE(delta))
 #define coop_shuffle_xor(g, x, mask) \
-    COOP__ON_BYTES(coop__shuffle_bytes, COOP__AT(g, "coop_shuffle_xor"), x, COOP__ACROSS, mask)
+    COOP__ON_BYTES(coop__shuffle_bytes, COOP__AT(g, "coop_shuffle_xor"), x, COOP__ACROSS, COOP__WHOLE(mask))
 
 /* Starts a collective that only a group within one warp has. */
 COOP__LAZY coop__lanes coop__warp_call(const coop_group *g)
 {
-    COOP__RULE(coop__within_warp(g->context, &g->members), g->site, COOP__BAD_GROUP,
+    COOP__RULE(COOP__WITHIN_WARP(&g->members), g->site, COOP__BAD_GROUP,
                "this call needs a group within one warp, and these %lld threads lie in several", g->members.count, 0,
                0);
-    coop__announce(g->context, &g->members, g->site, true, 0);
-    return coop__part_of_group(g).lanes;
+    COOP__COLLECTIVE(g, "", 0);
+    return coop__lanes_of_group(g);
 }
 
 COOP__LAZY void *coop__shuffle_bytes(coop_group g, void *value, coop__u64 bytes, coop__direction direction,

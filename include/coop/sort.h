@@ -7,13 +7,14 @@
 
 #include "detail/sort/merge.h"
 #include "detail/sort/network.h"
+#include "group.h"
 
 /* Ascending; -0 is below +0, and NaN is last. */
-#define coop_sort(g, keys, n) coop__sort(COOP__AT(g, "coop_sort"), keys, COOP__KEY_TYPE_AT(keys), n)
+#define coop_sort(g, keys, n) coop__sort(COOP__ORDERING_AT(g, "coop_sort"), keys, COOP__ELEMENT_AT(keys), n)
 
 /* The same, and each value moves with its key. Equal keys, and all NaNs, keep their order. */
-#define coop_sort_pairs(g, keys, values, n)                                                 \
-    coop__sort_pairs(COOP__AT(g, "coop_sort_pairs"), keys, COOP__KEY_TYPE_AT(keys), values, \
+#define coop_sort_pairs(g, keys, values, n)                                                         \
+    coop__sort_pairs(COOP__ORDERING_AT(g, "coop_sort_pairs"), keys, COOP__ELEMENT_AT(keys), values, \
                      COOP__VALUE_BYTES(COOP__TYPEOF(*(values))), n)
 #define COOP__VALUE_BYTES(T)                                                      \
     (COOP__REQUIRE(sizeof(T) <= 8 && sizeof(T) == COOP__ALIGNOF(T),               \
@@ -23,18 +24,19 @@
 /* Leaves room in 32 bits for the positions past the end. */
 #define COOP__MAX_SORTED (1 << 30)
 
-COOP__LAZY coop__part coop__begin_sort(const coop_group *g, coop__scalar key, coop__u32 value_bytes, coop_index n)
+COOP__LAZY coop__part coop__begin_sort(const coop_group *g, const void *keys, const void *values, coop_index n)
 {
     COOP__RULE(n >= 0 && n <= COOP__MAX_SORTED, g->site, COOP__BAD_GROUP,
                "cannot sort %lld keys; the limits are 0 and %lld", n, COOP__MAX_SORTED, 0);
-    return coop__gather_members(g, (coop__u64)n << 16 | value_bytes << 8 | key);
+    COOP__COLLECTIVE(g, "counts,key arrays,value arrays", n, keys, values);
+    return coop__gather_members(g);
 }
 
 /* Registers need constant indices, so each number of keys a thread has its own code. A constant n keeps only one. */
 
-COOP__LAZY void coop__sort(coop_group g, void *keys, coop__scalar key, coop_index n)
+COOP__LAZY void coop__sort(coop_group g, void *keys, coop__element key, coop_index n)
 {
-    coop__part members = coop__begin_sort(&g, key, 0, n);
+    coop__part members = coop__begin_sort(&g, keys, 0, n);
     coop__sorter s = coop__sorter_of(&g, &members, keys, key, 0, 0, (coop__u32)n);
     coop__u32 holders = s.tiles * s.width;
     if (s.n <= holders)
@@ -43,16 +45,16 @@ COOP__LAZY void coop__sort(coop_group g, void *keys, coop__scalar key, coop_inde
         coop__sort_by_network(&s, 2);
     else if (s.n <= 4 * holders)
         coop__sort_by_network(&s, 4);
-    else if (s.n <= 8 * holders || coop__key_is_wide(key))
+    else if (s.n <= 8 * holders || COOP__IS_WIDE(key))
         coop__sort_by_network(&s, 8);
     else
         coop__sort_by_network(&s, COOP__MOST_KEYS_EACH);
 }
 
-COOP__LAZY void coop__sort_pairs(coop_group g, void *keys, coop__scalar key, void *values, coop__u32 value_bytes,
+COOP__LAZY void coop__sort_pairs(coop_group g, void *keys, coop__element key, void *values, coop__u32 value_bytes,
                                  coop_index n)
 {
-    coop__part members = coop__begin_sort(&g, key, value_bytes, n);
+    coop__part members = coop__begin_sort(&g, keys, values, n);
     coop__sorter s = coop__sorter_of(&g, &members, keys, key, values, value_bytes, (coop__u32)n);
     if (s.n <= coop__holders(&s))
         coop__sort_by_merging(&s, 1);

@@ -11,23 +11,24 @@
 #include "detail/exchange/block.h"
 #include "detail/sort/members.h"
 #include "detail/sort/stripe.h"
+#include "group.h"
 
 /*
  * Best first; of equal keys the earlier wins, and NaN is last. Places beyond n get the index -1 and no key. Virtual
  * siblings pass the same k.
  */
-#define coop_top_k(g, keys, n, k, top_keys, top_indices)                        \
-    coop__top_k(COOP__AT(g, "coop_top_k"), keys, COOP__KEY_TYPE_AT(keys), n, k, \
-                (COOP__SAME_TYPE(keys, top_keys), top_keys), top_indices)
+#define coop_top_k(g, keys, n, k, top_keys, top_indices)                                \
+    coop__top_k(COOP__ORDERING_AT(g, "coop_top_k"), keys, COOP__ELEMENT_AT(keys), n, k, \
+                (COOP__SAME_TYPE(keys, top_keys), top_keys), COOP__INDICES(top_indices))
 /* Compiles only for pointers to one type. Neither is evaluated. */
 #define COOP__SAME_TYPE(a, b) (void)sizeof((a) - (b))
 
 #define COOP__MAX_SEARCHED 0x7fffffff
 
 /* One reduction, or for 64-bit keys a second one among the threads that tie. */
-COOP__LAZY coop__candidate coop__best_candidate(const coop__part *part, coop__scalar key, coop__candidate own)
+COOP__LAZY coop__candidate coop__best_candidate(const coop__part *part, coop__element key, coop__candidate own)
 {
-    bool is_wide = coop__key_is_wide(key);
+    bool is_wide = COOP__IS_WIDE(key);
     coop__u64 merit = 0, best = is_wide ? own.merit : coop__score(own);
     COOP_UNROLL
     for (int round = 0; round <= is_wide; round++) {
@@ -36,9 +37,9 @@ COOP__LAZY coop__candidate coop__best_candidate(const coop__part *part, coop__sc
             merit = best;
             best = own.merit == merit ? own.inverted_index : 0;
         }
-        coop__set_number(COOP__U64, words, best);
-        coop__part_reduce(part, COOP__NUMBERS(COOP__U64, COOP_MAX, 1), 0, words);
-        best = coop__get_number(COOP__U64, words);
+        coop__set_number(COOP__UINT64, words, best);
+        coop__part_reduce(part, COOP__NUMBERS(COOP__UINT64, COOP_MAX, 1), 0, words);
+        best = coop__get_number(COOP__UINT64, words);
     }
     coop__candidate winner = {is_wide ? merit : best >> 32, (coop__u32)best};
     return winner;
@@ -53,18 +54,20 @@ COOP__LAZY void coop__replace_winner(const coop__part *part, const coop__stripes
     if (s->rank == stripe) *own = next;
 }
 
-COOP__LAZY void coop__top_k(coop_group g, const void *keys, coop__scalar key, coop_index n, coop_index k,
+COOP__LAZY void coop__top_k(coop_group g, const void *keys, coop__element key, coop_index n, coop_index k,
                             void *top_keys, coop_index *top_indices)
 {
     COOP__RULE(n >= 0 && n <= COOP__MAX_SEARCHED && k >= 0 && k <= COOP__MAX_SEARCHED, g.site, COOP__BAD_GROUP,
                "cannot take the top %lld of %lld keys; the limits of each are 0 and %lld", k, n, COOP__MAX_SEARCHED);
-    if (g.rides) coop__announce(g.context, &g.waiters, g.site, true, (coop__u64)k);
-    coop__part members = coop__gather_members(&g, ((coop__u64)n << 31 | (coop__u64)k) ^ (coop__u64)key << 57);
+    COOP__COLLECTIVE(&g, "counts,values of k,key arrays,arrays for the keys,arrays for the indices", n, k, keys,
+                     top_keys, top_indices);
+    if (g.with_waiters) COOP__MEET(&g, &g.waiters, true, COOP__TERMS("values of k", k));
+    coop__part members = coop__gather_members(&g);
     coop__part part = coop__part_of_group(&g);
 
     coop__stripes s = {keys, key, (coop__u32)n, (coop__u32)g.members.rank, (coop__u32)g.members.count};
     coop__candidate own = coop__best_of_own_stripe(&s);
-    coop__u32 bytes = COOP__BYTES_IN(key), places = (coop__u32)k;
+    coop__u32 bytes = COOP__BYTES(key), places = (coop__u32)k;
 
     /* Thread r notes the winner of each place r, r + count and so on, and all store theirs at once. */
     COOP__ROLLED
@@ -76,11 +79,11 @@ COOP__LAZY void coop__top_k(coop_group g, const void *keys, coop__scalar key, co
             if (place == own_place) index = ~winner.inverted_index;
             if (place + 1 < places) coop__replace_winner(&part, &s, winner, &own);
         }
-        if (own_place < places) top_indices[own_place] = (int)index;
+        if (own_place < places) coop__set_item(top_indices, own_place, sizeof(coop_index), (coop__u64)(int)index);
         if (own_place < COOP__MIN(places, s.n))
-            coop__set_element(top_keys, own_place, bytes, coop__element(keys, index, bytes));
+            coop__set_item(top_keys, own_place, bytes, coop__item(keys, index, bytes));
     }
-    coop__sync_members(&members); /* the result is stored, and the keys are read, before any member goes on */
+    coop__pass_part(&members); /* the result is stored, and the keys are read, before any member goes on */
 }
 
 #endif

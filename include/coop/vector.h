@@ -3,14 +3,6 @@
 #define COOP__VECTOR_H
 
 #include "half.h"
-#include "target/cpu/checked.h"
-#include "target/vector.h"
-
-#ifdef COOP__CHECKED
-#define COOP__CHECK_VECTOR(address, loads) coop__checked_vector(address, loads)
-#else
-#define COOP__CHECK_VECTOR(address, loads) ((void)0)
-#endif
 
 /* Any view may be read, whichever was written. Constant indices keep the value in registers. */
 typedef union COOP__ALIGNED(16) {
@@ -29,14 +21,14 @@ typedef union COOP__ALIGNED(16) {
 COOP__INLINE coop_vector coop_load_vector(const void *from)
 {
     coop_vector v;
-    COOP__CHECK_VECTOR(from, true);
+    COOP__IF_CHECKED(coop__checked_vector(from, true));
     coop__load_words(v.u32, from);
     return v;
 }
 
 COOP__INLINE void coop_store_vector(void *to, coop_vector v)
 {
-    COOP__CHECK_VECTOR(to, false);
+    COOP__IF_CHECKED(coop__checked_vector(to, false));
     coop__store_words(to, v.u32);
 }
 
@@ -45,16 +37,19 @@ COOP__INLINE void coop_store_vector(void *to, coop_vector v)
 COOP__INLINE coop_vector coop_load_vector_streaming(const void *from)
 {
     coop_vector v;
-    COOP__CHECK_VECTOR(from, true);
+    COOP__IF_CHECKED(coop__checked_vector(from, true));
     coop__load_words_streaming(v.u32, from);
     return v;
 }
 
 COOP__INLINE void coop_store_vector_streaming(void *to, coop_vector v)
 {
-    COOP__CHECK_VECTOR(to, false);
+    COOP__IF_CHECKED(coop__checked_vector(to, false));
     coop__store_words_streaming(to, v.u32);
 }
+
+/* A hint that device memory at this address is soon to be read. It never faults, whatever the address. */
+COOP__INLINE void coop_prefetch(const void *pointer) { coop__prefetch(pointer); }
 
 /* Between a vector and eight floats, with the results of the conversions in half.h. */
 
@@ -85,5 +80,10 @@ COOP__INLINE coop_vector coop_pack_bf16(const float *from)
     for (int i = 0; i < 8; i += 2) v.u32[i / 2] = coop__narrow_bf16_pair(from[i], from[i + 1]);
     return v;
 }
+
+#define coop_unpack_f16(...) (COOP__REQUIRE_TO(float, char, COOP__FORMER(__VA_ARGS__)), coop_unpack_f16(__VA_ARGS__))
+#define coop_unpack_bf16(...) (COOP__REQUIRE_TO(float, char, COOP__FORMER(__VA_ARGS__)), coop_unpack_bf16(__VA_ARGS__))
+#define coop_pack_f16(...) (COOP__REQUIRE_TO(float, char, __VA_ARGS__), coop_pack_f16(__VA_ARGS__))
+#define coop_pack_bf16(...) (COOP__REQUIRE_TO(float, char, __VA_ARGS__), coop_pack_bf16(__VA_ARGS__))
 
 #endif

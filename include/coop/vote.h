@@ -2,6 +2,7 @@
 #ifndef COOP__VOTE_H
 #define COOP__VOTE_H
 
+#include "count.h"
 #include "shuffle.h"
 
 #define coop_any(g, predicate) coop__any(COOP__AT(g, "coop_any"), (predicate) ? true : false)
@@ -12,25 +13,26 @@
 #define coop_ballot(g, predicate) coop__ballot_ranks(COOP__AT(g, "coop_ballot"), (predicate) ? true : false)
 #define coop_match(g, x)                                                                     \
     coop__match_ranks(COOP__AT(g, "coop_match"), COOP__TEMPORARY(COOP__NUMBER_TYPEOF(x), x), \
-                      COOP__SCALAR_OF(COOP__NUMBER_TYPEOF(x)))
+                      COOP__ELEMENT_OF(COOP__NUMBER_TYPEOF(x)))
 
 /* True in exactly one member. It does not wait. */
 #define coop_elect(g) coop__is_root(COOP_THREAD, COOP__AT(g, "coop_elect"))
 
 COOP__LAZY coop_index coop__count_if(coop_group g, bool predicate)
 {
-    coop__part part = coop__part_of_group(&g);
-    bool is_block = g.members.whole_blocks && g.members.reach == COOP_BLOCK;
-    if (part.waits && !is_block) return (coop_index)coop__reduce_bits(&g, COOP__U32, COOP_SUM, predicate);
-    coop__announce(g.context, &g.members, g.site, true, 0);
-    return is_block ? coop__block_barrier_count(predicate) : coop__popc(coop__lanes_ballot(&part.lanes, predicate));
+    bool by_ballot = g.with_waiters ? g.members.reach <= COOP_WARP : g.members.kind == COOP__KIND_LANES;
+    if (!by_ballot && g.members.kind != COOP__KIND_BLOCK)
+        return (coop_index)coop__reduce_bits(&g, COOP__UINT32, COOP_SUM, predicate);
+    coop__lanes lanes = coop__lanes_of_group(&g);
+    COOP__COLLECTIVE(&g, "", 0);
+    return by_ballot ? coop__popc(coop__lanes_ballot(&lanes, predicate)) : coop__block_barrier_count(predicate);
 }
 
 COOP__LAZY bool coop__any(coop_group g, bool predicate) { return coop__count_if(g, predicate) != 0; }
 COOP__LAZY bool coop__all(coop_group g, bool predicate) { return coop__count_if(g, !predicate) == 0; }
 
 /* Turns a mask of member lanes into one of ranks. */
-COOP__LAZY coop__u32 coop__by_rank(const coop__lanes *lanes, coop__u32 chosen)
+COOP__LAZY coop__u32 coop__by_rank(const coop__lanes *lanes, coop__lane_mask chosen)
 {
     if (!lanes->scattered) return chosen >> lanes->first;
     coop__u32 ranks = 0;
@@ -45,10 +47,12 @@ COOP__LAZY coop__u32 coop__ballot_ranks(coop_group g, bool predicate)
     return coop__by_rank(&lanes, coop__lanes_ballot(&lanes, predicate));
 }
 
-COOP__LAZY coop__u32 coop__match_ranks(coop_group g, const void *x, coop__scalar scalar)
+COOP__LAZY coop__u32 coop__match_ranks(coop_group g, const void *x, coop__element element)
 {
     coop__lanes lanes = coop__warp_call(&g);
-    coop__u32 same = coop__match(COOP__MASK(&lanes), coop__read_number(scalar, x));
+    coop__u64 bits = coop__read_bits(element, x);
+    coop__lane_mask same = COOP__IS_WIDE(element) ? coop__match(COOP__MASK(&lanes), bits)
+                                                  : coop__match_word(COOP__MASK(&lanes), (coop__u32)bits);
     return coop__by_rank(&lanes, same & lanes.mask);
 }
 

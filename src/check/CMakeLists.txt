@@ -3,7 +3,7 @@ add_library(coop_check STATIC
     # From the lowest layer up. A file uses only those that are listed before it.
     pool.c clock.c written.c queues.c pending.c landings.c
     origins.c region.c releases.c
-    warnings.c trial.c findings.c
+    warnings.c agreement.c trial.c findings.c
     shadow.c stray.c own.c peers.c early.c
     access.c
     barriers.c atomics.c cuda.c

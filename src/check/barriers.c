@@ -6,29 +6,7 @@
 #include "shadow.h"
 #include "stray.h"
 
-#include <string.h>
-
-/* The calls that meet, but order none of the user's memory. Each is the start of one or more names. */
-static bool names_unordered_call(const char *call)
-{
-    static const char *const stems[] = {
-        "coop_reduce",    "coop_arg_",          "coop_inclusive_scan", "coop_exclusive_scan",
-        "coop_scan_with", "coop_broadcast",     "coop_shuffle",        "coop_any",
-        "coop_all",       "coop_count_if",      "coop_ballot",         "coop_match",
-        "coop_split",     "coop_virtual_group",
-    };
-    for (size_t i = 0; i < sizeof stems / sizeof *stems; i++)
-        if (strncmp(call, stems[i], strlen(stems[i])) == 0) return true;
-    return false;
-}
-
-bool coop__call_promises_order(const cpu_thread *self)
-{
-    if (!self->site) return true;
-    struct known_call *known = &trace_of(self)->calls[(uintptr_t)self->site / sizeof *self->site % KNOWN_CALLS];
-    if (known->site != self->site) *known = (struct known_call){self->site, !names_unordered_call(self->site->call)};
-    return known->promises_order;
-}
+bool coop__call_promises_order(const cpu_thread *self) { return !self->site || self->site->orders; }
 
 void coop__trace_barrier(cpu_thread *self, uint32_t warps, const uint32_t *lanes)
 {

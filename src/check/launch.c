@@ -5,6 +5,7 @@
 #include "launch.h"
 
 #include "access.h"
+#include "agreement.h"
 #include "cuda.h"
 #include "early.h"
 #include "findings.h"
@@ -50,10 +51,12 @@ static coop_status begin_launch(cpu_launch *launch)
     return COOP_OK;
 }
 
+/* Members that disagree come first, since races and unwritten reads may only follow from that. */
 static void report(cpu_launch *launch)
 {
     if (launch->trace->trial.is_this_process) coop__end_trial();
     coop__finish_trial(launch);
+    if (launch->state == RUNNING) coop__report_disagreements(launch);
     if (launch->trace->early) coop__report_early_races(launch);
     coop__report_findings(launch);
 }
@@ -62,6 +65,7 @@ static void end_launch(cpu_launch *launch)
 {
     traced_launch *trace = launch->trace;
     coop__free_regions(trace, trace->regions);
+    coop__free_ledger(trace->ledger);
     coop__pool_destroy(&trace->pool);
     free(trace->origins);
     free(trace->findings);

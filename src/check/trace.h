@@ -97,7 +97,7 @@ typedef struct {
     uint8_t silenced; /* once it is looked up: a bit for each checked_kind that COOP_IGNORE silences at its line */
 } origin_entry;
 
-enum { ORIGIN_BUCKETS = 1024, RECENT_REGIONS = 256, KNOWN_CALLS = 64 };
+enum { ORIGIN_BUCKETS = 1024, RECENT_REGIONS = 256 };
 
 /* trial.h: a second run of the launch, in another process. */
 typedef struct {
@@ -124,10 +124,7 @@ typedef struct traced_launch {
     uint32_t origin_count, origin_capacity;
     uint32_t origin_buckets[ORIGIN_BUCKETS];
 
-    struct known_call {
-        coop__site site;
-        bool promises_order;
-    } calls[KNOWN_CALLS];
+    struct ledger *ledger; /* of calls that members must agree on */
 
     struct finding *findings;
     uint32_t finding_count;

@@ -11,7 +11,7 @@ void coop__assert_fail(const char *condition, const char *file, unsigned line, c
 {
     cpu_thread *self = coop__current;
     if (!self) __assert_fail(condition, file, line, function);
-    self->worker->fault_site = (coop__source){file, (int)line, "assert"};
+    self->worker->fault_site = (coop__source){.file = file, .line = (int)line, .call = "assert"};
     self->site = &self->worker->fault_site;
     coop__raise(self, "assertion", "`%s` is false", condition);
 }

@@ -115,18 +115,23 @@ void coop__mbarrier_init(coop__u64 *barrier, coop__u32 arrivals)
     *state = (mbarrier){.arrivals = (uint16_t)arrivals, .pending = (uint16_t)arrivals, .mark = MBARRIER_MARK};
 }
 
-void coop__mbarrier_expect(coop__u64 *barrier, coop__u32 bytes)
+/* Returns the parity of the phase that the arrival is part of. */
+static unsigned arrive_at_mbarrier(const coop__u64 *barrier, coop__u32 bytes)
 {
     cpu_thread *self = coop__current;
     maybe_delay(self);
     mbarrier *state = use_mbarrier(self, self->block, barrier, MBARRIER_ARRIVE, COOP_BLOCK);
     if (!state->pending) coop__raise(self, "mismatch", "more threads arrive at a barrier object than it counts");
+    unsigned parity = state->parity;
     state->pending--;
     count_bytes(state, (int)bytes);
     end_phase_if_done(self, self->block, state);
+    return parity;
 }
 
-void coop__mbarrier_arrive(coop__u64 *barrier) { coop__mbarrier_expect(barrier, 0); }
+void coop__mbarrier_expect(coop__u64 *barrier, coop__u32 bytes) { arrive_at_mbarrier(barrier, bytes); }
+
+coop__u64 coop__mbarrier_arrive(coop__u64 *barrier) { return arrive_at_mbarrier(barrier, 0); }
 
 /* As on a GPU, a thread that sleeps through two phases misses both. */
 void coop__mbarrier_wait(coop__u64 *barrier, coop__u32 parity, coop_level scope)

@@ -8,7 +8,7 @@
 
 /* The errors after which a launch can go on, and then every other kind that a warning can have. */
 static const char kinds[] = "data-race, out-of-bounds, misaligned, uninitialized, dead-block, "
-                            "overflow, unchecked, unwaited-copy, shared-limit, failed-call";
+                            "mismatch, overflow, unchecked, unwaited-copy, shared-limit, failed-call";
 
 typedef struct {
     const char *start;

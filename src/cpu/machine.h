@@ -260,6 +260,10 @@ void *coop__aligned_shared(const coop__shared_site *site, uint32_t alignment);
 /* The offset of `bytes` at `address` in the caller's block. Faults if they lie elsewhere; `what` is for the report. */
 uint32_t coop__shared_offset(cpu_thread *self, const void *address, size_t bytes, const char *what);
 
+/* Any address that is in no other space counts as the device's. */
+typedef enum { DEVICE_SPACE, SHARED_SPACE, PEER_SPACE, OWN_SPACE } memory_space;
+memory_space coop__space_of(const cpu_thread *self, const void *address);
+
 /* signals.c: between these, a signal that a kernel's thread raises on this host thread becomes a fault. */
 typedef struct signal_scope signal_scope;
 signal_scope *coop__catch_signals(void);

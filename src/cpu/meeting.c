@@ -7,7 +7,7 @@
 
 typedef struct {
     member_set members;
-    uint64_t detail;
+    const coop__terms *terms;
     bool aligned;
 } arrival;
 
@@ -94,7 +94,7 @@ static cpu_meeting *open_meeting(const cpu_thread *self, const arrival *call, ui
     self->worker->spare_meetings = meeting->next;
     *meeting = (cpu_meeting){.members = call->members,
                              .site = self->site,
-                             .detail = call->detail,
+                             .terms = *call->terms,
                              .aligned = call->aligned,
                              .block = self->block->id,
                              .thread = self->id,
@@ -119,21 +119,29 @@ static bool same_call(coop__site a, coop__site b) { return a && b && strcmp(a->c
 
 static inline bool agrees(const cpu_thread *self, const arrival *call, const cpu_meeting *meeting)
 {
-    if (meeting->detail != call->detail) return false;
+    if (memcmp(meeting->terms.values, call->terms->values, sizeof call->terms->values) != 0) return false;
     return meeting->site == self->site || (!meeting->aligned && !call->aligned && same_call(meeting->site, self->site));
 }
 
-_Noreturn static void raise_mismatch(cpu_thread *self, const cpu_meeting *meeting)
+phrase coop__differing_term(const coop__terms *a, const coop__terms *b)
+{
+    const char *name = a->names;
+    for (int i = 0; i < COOP__MAX_TERMS && a->values[i] == b->values[i] && strchr(name, ','); i++)
+        name = strchr(name, ',') + 1;
+    return coop__phrase("%.*s", (int)strcspn(name, ","), name);
+}
+
+_Noreturn static void raise_mismatch(cpu_thread *self, const coop__terms *terms, bool aligned,
+                                     const cpu_meeting *meeting)
 {
     const cpu_launch *launch = launch_of(self);
     phrase other = coop__thread_name(launch, meeting->thread);
     if (meeting->block != self->block->id)
         other = coop__phrase("%s of %s", other.text, coop__block_name(launch, meeting->block).text);
     const char *call = self->site ? self->site->call : "a call";
-    if (meeting->site == self->site)
-        coop__raise(self, "mismatch",
-                    "all members must pass %s the same operator, type and sizes, but %s passed others", call,
-                    other.text);
+    if (meeting->site == self->site || (!aligned && !meeting->aligned && same_call(meeting->site, self->site)))
+        coop__raise(self, "mismatch", "the %s of %s differ between this thread and %s; all must pass the same",
+                    coop__differing_term(terms, &meeting->terms).text, call, other.text);
     coop__raise(self, "mismatch", "this thread calls %s while %s, of the same group, is in %s; all members must %s",
                 call, other.text, coop__call_name(meeting->site).text,
                 same_call(meeting->site, self->site) ? "call it from one statement" : "make the same call");
@@ -163,7 +171,7 @@ static void join_wide(cpu_thread *self, const arrival *call, coop_index block_st
     cpu_meeting seen = **link;
     count_in(self->worker, link, member);
     pthread_mutex_unlock(&launch->meetings_lock);
-    if (!agrees(self, call, &seen)) raise_mismatch(self, &seen);
+    if (!agrees(self, call, &seen)) raise_mismatch(self, call->terms, call->aligned, &seen);
 }
 
 /* Joins the meeting of the block's `expected` members from thread `first`. True for the one that opened it. */
@@ -181,7 +189,7 @@ static inline bool join_local(cpu_thread *self, const arrival *call, uint32_t fi
         keep_a_spare(self->worker);
         *link = open_meeting(self, call, expected);
     } else if (!agrees(self, call, *link)) {
-        raise_mismatch(self, *link);
+        raise_mismatch(self, call->terms, call->aligned, *link);
     }
     if (count_in(self->worker, link, self->id) && block->in_meeting_wait.warps)
         coop__wake_all(block, &block->in_meeting_wait);
@@ -200,14 +208,15 @@ __attribute__((noinline)) static void join_across_blocks(cpu_thread *self, arriv
     if (join_local(self, &call, first, end - first)) join_wide(self, &call, position * launch->block_threads);
 }
 
-void coop__meet(coop__site site, bool aligned, coop__u64 detail, coop__u32 lanes, coop_index rank, coop_index count,
-                bool by_cluster)
+void coop__meet_on(coop__site site, bool aligned, const coop__terms *terms, coop__u32 lanes, coop_index rank,
+                   coop_index count, bool by_cluster)
 {
+    static const coop__terms none = {.names = ""};
     cpu_thread *self = coop__current;
     if (site) self->site = site;
     maybe_delay(self);
 
-    arrival call = {{self->id - rank, count, 0, IN_BLOCK}, detail, aligned};
+    arrival call = {{self->id - rank, count, 0, IN_BLOCK}, terms ? terms : &none, aligned};
     if (lanes) {
         count = lanes == COOP__ALL_LANES ? COOP_WARP_SIZE : bit_count(lanes);
         call.members = (member_set){self->id - lane_of(self), count, lanes, IN_BLOCK};
@@ -217,4 +226,13 @@ void coop__meet(coop__site site, bool aligned, coop__u64 detail, coop__u32 lanes
         join_local(self, &call, (uint32_t)call.members.first, (uint32_t)count);
     else
         join_across_blocks(self, call, by_cluster);
+}
+
+/* Programs that were built against version 0.1 call this. */
+COOP__EXPORT void coop__meet(coop__site site, bool aligned, coop__u64 detail, coop__u32 lanes, coop_index rank,
+                             coop_index count, bool by_cluster);
+void coop__meet(coop__site site, bool aligned, coop__u64 detail, coop__u32 lanes, coop_index rank, coop_index count,
+                bool by_cluster)
+{
+    coop__meet_on(site, aligned, &(coop__terms){"arguments", {detail}}, lanes, rank, count, by_cluster);
 }

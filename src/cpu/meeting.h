@@ -22,7 +22,7 @@ struct cpu_meeting {
 
     /* What the first to arrive said. */
     coop__site site;
-    uint64_t detail;
+    coop__terms terms;
     bool aligned;
     coop_index block;
     uint32_t thread;
@@ -43,6 +43,9 @@ thread_set coop__members_in(const cpu_launch *launch, const member_set *members,
 /* Of a set that spans blocks: how many, and the id of each. */
 coop_index coop__member_blocks(const cpu_launch *launch, const member_set *members);
 coop_index coop__member_block(const cpu_launch *launch, const member_set *members, coop_index i);
+
+/* The name of the first term in which two calls of one kind differ. */
+phrase coop__differing_term(const coop__terms *a, const coop__terms *b);
 
 void coop__free_meetings(cpu_meeting *list);
 

@@ -66,6 +66,8 @@ void coop__fault(coop__site site, coop__fault_kind kind, const char *format, coo
         [COOP__BAD_GROUP] = "bad-group",
         [COOP__NOT_COOPERATIVE] = "not-cooperative",
         [COOP__ASSERTION] = "assertion",
+        [COOP__BAD_ARGUMENT] = "bad-argument",
+        [COOP__MISMATCH] = "mismatch",
     };
     cpu_thread *self = coop__current;
     if (site) self->site = site;

@@ -103,7 +103,7 @@ __attribute__((noinline)) static uint32_t add_variable(cpu_thread *self, const c
     cpu_worker *worker = self->worker;
     shared_layout *layout = &worker->layout;
     if (site->bytes > MAX_SHARED_BYTES - layout->bytes || layout->count == MAX_SHARED_VARIABLES) {
-        worker->fault_site = (coop__source){site->file, site->line, "COOP_SHARED"};
+        worker->fault_site = (coop__source){.file = site->file, .line = site->line, .call = "COOP_SHARED"};
         if (!site->is_scratch) self->site = &worker->fault_site;
         coop__raise(self, "out-of-bounds",
                     "`%s` needs %llu bytes of shared memory after %zu in %u variables, but a block has at most %d "
@@ -150,4 +150,34 @@ uint32_t coop__shared_offset(cpu_thread *self, const void *address, size_t bytes
     if (offset > SHARED_ARENA_BYTES - bytes)
         coop__raise(self, "out-of-bounds", "%s, %p, is not in this block's shared memory", what, address);
     return (uint32_t)offset;
+}
+
+memory_space coop__space_of(const cpu_thread *self, const void *address)
+{
+    uintptr_t at = (uintptr_t)address;
+    if (at - (uintptr_t)self->fiber->low < (uintptr_t)(self->fiber->high - self->fiber->low)) return OWN_SPACE;
+    for (uint32_t rank = 0; rank < launch_of(self)->cluster_blocks; rank++)
+        if (at - (uintptr_t)self->block->cluster->blocks[rank].shared < SHARED_ARENA_BYTES)
+            return rank == self->block->rank ? SHARED_SPACE : PEER_SPACE;
+    return DEVICE_SPACE;
+}
+
+static void expect_space(memory_space wanted, const void *address, const char *what, const void *pc)
+{
+    static const char *const names[] = {"device memory", "this block's shared memory", "another block's shared memory",
+                                        "a variable of the thread's own"};
+    memory_space found = coop__space_of(coop__current, address);
+    if (found != wanted)
+        coop__raise_at(coop__current, pc, "bad-argument", "%s must be in %s, and is in %s", what, names[wanted],
+                       names[found]);
+}
+
+void coop__expect_device_memory(const void *address, const char *what)
+{
+    expect_space(DEVICE_SPACE, address, what, (const char *)__builtin_return_address(0) - 1);
+}
+
+void coop__expect_shared_memory(const void *address, const char *what)
+{
+    expect_space(SHARED_SPACE, address, what, (const char *)__builtin_return_address(0) - 1);
 }

@@ -60,6 +60,7 @@ static inline uint32_t exchange(cpu_thread *self, uint32_t lanes, uint32_t instr
 {
     cpu_warp *warp = self->warp;
     uint32_t lane = lane_of(self);
+    if (lanes == COOP__ALL_LANES) lanes = warp->existing;
     if (!(lanes & self->lane_bit) || lanes & ~warp->existing)
         coop__raise(self, "bad-rank", "lane %u names the lanes %#x, which must hold it and lie within its warp's %#x",
                     lane, lanes, warp->existing);
@@ -81,7 +82,7 @@ static inline uint32_t exchange(cpu_thread *self, uint32_t lanes, uint32_t instr
 coop__u32 coop__shuffle(coop__u32 lanes, coop__u32 x, coop__u32 from_lane)
 {
     cpu_thread *self = coop__current;
-    if (from_lane >= COOP_WARP_SIZE || !(lanes >> from_lane & 1))
+    if (from_lane >= COOP_WARP_SIZE || !((lanes & self->warp->existing) >> from_lane & 1))
         coop__raise(self, "bad-rank", "a shuffle reads lane %u, which is not among its lanes %#x", from_lane, lanes);
     self->warp->source[lane_of(self)] = from_lane;
     return exchange(self, lanes, SHUFFLE, x);

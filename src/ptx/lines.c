@@ -15,7 +15,10 @@ static const char *path_of(const ptx_module *module, const ptx_location *locatio
 void coop__ptx_locate(ptx_step *step, ptx_arena *arena, ptx_table *sites)
 {
     const char *call = step->form ? step->form->call : NULL;
-    coop__source source = {step->module->name, step->statement->line, call ? call : "the statement"};
+    coop__source source = {.file = step->module->name,
+                           .line = step->statement->line,
+                           .orders = true,
+                           .call = call ? call : "the statement"};
     bool has_line = false;
     step->in_toolkit = true;
     for (const ptx_location *at = step->statement->location; at && step->in_toolkit; at = at->inlined_at) {

@@ -15,7 +15,7 @@ FAULTY_KERNEL(mask_without_the_caller, one_warp)
 FAULTY_KERNEL(mask_with_missing_lanes, warp_and_a_half)
 {
     (void)memory;
-    AT(HERE(), coop__ballot(fixed && coop_warp_id(self) == 1 ? 0xffff : COOP__ALL_LANES, true));
+    AT(HERE(), coop__ballot(fixed || coop_warp_id(self) == 0 ? COOP__ALL_LANES : 0x1ffff, true));
 }
 
 FAULTY_KERNEL(source_outside_the_mask, one_warp)

@@ -1,4 +1,4 @@
-/* The five kinds that the headers see. Built with COOP_DEBUG, so that a GPU reports them too. */
+/* The faults that one thread can see in the headers. Built with COOP_DEBUG, so that a GPU reports them too. */
 #include "support/cases.h"
 
 typedef COOP_SHAPE(block(32), grid(1)) one_warp;
@@ -110,6 +110,74 @@ FAULTY_KERNEL(reduce_across_clusters, two_clusters)
     memory.zeros[coop_thread_grid_id(self)] = AT(coop_reduce(g, 1, COOP_SUM));
 }
 
+FAULTY_KERNEL(no_such_operator, one_warp)
+{
+    int value = fixed ? COOP_MAX : 7, op = COOP_MAX;
+    memory.zeros[coop_thread_id(self)] = AT(coop_reduce(coop_this_warp(self), op, (coop_op)value));
+}
+
+FAULTY_KERNEL(no_such_order, one_warp)
+{
+    int order = fixed ? (int)COOP_ACQ_REL : (int)COOP_GRID;
+    AT(coop_atomic_add_explicit(memory.zeros, 1, (coop_order)order, COOP_BLOCK));
+}
+
+FAULTY_KERNEL(copy_overlaps, one_warp)
+{
+    AT(coop_copy_bytes(coop_this_warp(self), memory.zeros + (fixed ? 4 : 3), memory.zeros, 16));
+}
+
+FAULTY_KERNEL(sync_between, two_warps)
+{
+    (void)memory;
+    coop_group block = coop_this_block(self);
+    coop_token token = coop_arrive(block);
+    if (!fixed) AT(coop_sync(coop_this_warp(self)));
+    coop_wait(block, token);
+}
+
+FAULTY_KERNEL(reduce_between, two_warps)
+{
+    coop_group block = coop_this_block(self);
+    coop_token token = coop_arrive(block);
+    if (!fixed) memory.zeros[coop_thread_id(self)] = AT(coop_reduce(block, 1, COOP_SUM));
+    coop_wait(block, token);
+}
+
+FAULTY_KERNEL(arrive_twice, two_warps)
+{
+    (void)memory;
+    coop_group block = coop_this_block(self);
+    coop_token token = coop_arrive(block);
+    if (fixed) coop_wait(block, token);
+    coop_wait(block, AT(coop_arrive(block)));
+}
+
+FAULTY_KERNEL(wait_without_arrival, two_warps)
+{
+    (void)memory;
+    coop_token token = COOP__ZEROS;
+    if (fixed) token = coop_arrive(coop_this_block(self));
+    AT(coop_wait(coop_this_block(self), token));
+}
+
+FAULTY_KERNEL(wait_for_another_group, two_warps)
+{
+    (void)memory;
+    coop_token token = coop_arrive(coop_this_block(self));
+    AT(coop_wait(coop_this_group(fixed ? COOP_BLOCK : COOP_WARP, self), token));
+}
+
+FAULTY_KERNEL(stale_token, two_warps)
+{
+    (void)memory;
+    coop_group block = coop_this_block(self);
+    coop_token first = coop_arrive(block);
+    coop_wait(block, first);
+    coop_token second = coop_arrive(block);
+    AT(coop_wait(block, fixed ? second : first));
+}
+
 #if COOP_HOST
 int main(int argc, char **argv)
 {
@@ -131,6 +199,15 @@ int main(int argc, char **argv)
         CASE(plain_grid_sync, "not-cooperative", "COOP_COOPERATIVE_KERNEL"),
         CASE(plain_grid_arrive, "not-cooperative", "COOP_COOPERATIVE_KERNEL"),
         CASE(reduce_across_clusters, "not-cooperative", "COOP_COOPERATIVE_KERNEL", .needs_clusters = true),
+        CASE(no_such_operator, "bad-argument", "no coop_op"),
+        CASE(no_such_order, "bad-argument", "coop_order"),
+        CASE(copy_overlaps, "bad-argument", "overlap"),
+        CASE(sync_between, "mismatch", "between the two"),
+        CASE(reduce_between, "mismatch", "between the two"),
+        CASE(arrive_twice, "mismatch", "has had no coop_wait"),
+        CASE(wait_without_arrival, "mismatch", "without having arrived"),
+        CASE(wait_for_another_group, "mismatch", "another group"),
+        CASE(stale_token, "mismatch", "token"),
     };
     (void)argc;
     return run_cases(cases, COUNT_OF(cases), argv);

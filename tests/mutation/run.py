@@ -24,7 +24,7 @@ ROOT = HERE.parent.parent
 MUTATED = ["include/coop", "examples"]
 ARGUMENTS = {"examples/word_count.c": [str(HERE / "run.py")], "tests/property/property.c": ["150", "1"]}
 # These have no barrier that a quicker program lacks.
-LEFT_OUT = {"tests/math.c", "tests/half.c", "tests/bits.c", "tests/libc.c", "tests/stress.c"}
+LEFT_OUT = {"tests/device/math.c", "tests/device/half.c", "tests/device/bits.c", "tests/device/libc.c", "tests/device/stress.c"}
 SEEDS = ["", "1"]
 NO_MUTANT = -1
 REPORT = re.compile(r"\S+: error: \[([a-z-]+)\]")

@@ -40,7 +40,7 @@ set(COOP_TESTS_FROM_PTX atomic copy half sync vote CACHE STRING "The device test
 mark_as_advanced(COOP_TESTS_FROM_PTX)
 set(names ${COOP_TESTS_FROM_PTX})
 if(names STREQUAL "all")
-    file(GLOB names RELATIVE ${PROJECT_SOURCE_DIR}/tests ../*.c)
+    file(GLOB names RELATIVE ${PROJECT_SOURCE_DIR}/tests/device ../device/*.c)
     list(TRANSFORM names REPLACE "\\.c$" "")
 endif()
 if(coop_gpu_compiler STREQUAL "none")

@@ -5,7 +5,7 @@
 #include "serial.h"
 
 #if COOP_HOST
-enum { MAX_STEPS = 160, MAX_CELLS = 1 << 20 };
+enum { MAX_STEPS = 200, MAX_CELLS = 1 << 20 };
 
 /* Launches a kernel that follows the program. */
 typedef coop_status (*program_launcher)(coop_config config, program p);
@@ -67,7 +67,6 @@ TEST_FN bool add_call(const step *s, cell *operands)
     if (s->action == COUNT && !can_count(g, s->level)) return false;
     if (s->action >= SYNC && !g->can_meet) return false;
     if (s->action >= SHUFFLE && !g->within_warp) return false;
-    if (!type_has(s->type, s->op)) return false;
 
     const thread_lists *lists = is_sync(s->action) ? &g->real->members : &g->members;
     for (int i = 0; i < lists->count; i++) {

@@ -82,15 +82,20 @@ TEST_FN value or_close_enough(value_type type, reference_sum reference, value go
 TEST_FN void serial_fold(const step *s, roster *r)
 {
     bool is_exclusive = s->action == EXCLUSIVE_SCAN || s->action == SCAN_TOTAL;
-    value running = identity_of(s->type, s->op);
+    value running = identity_of(s->type, s->op), exact = running;
+    value_type computed =
+        s->type >= F16 && is_arithmetic(s->type, s->op) ? F32 : s->type; /* each result is rounded once */
+    value_type nan_type = is_arithmetic(s->type, s->op) ? s->type : U64;
     reference_sum reference = {0, 0};
     for (int i = 0; i <= r->count; i++) {
         int rank = is_exclusive ? i : i - 1; /* who gets the fold of the first i members */
         if (rank >= 0 && rank < r->count)
             r->want[rank].x = s->flavor == ROUGH ? or_close_enough(s->type, reference, r->got[rank].x)
-                                                 : or_same_nan(s->type, running, r->got[rank].x);
+                                                 : or_same_nan(nan_type, running, r->got[rank].x);
         if (i == r->count) break;
-        running = i == 0 ? r->in[0].x : apply_op(s->type, s->op, running, r->in[i].x);
+        value x = computed == s->type ? r->in[i].x : from_real(computed, to_real(s->type, r->in[i].x));
+        exact = i == 0 ? x : apply_op(computed, s->op, exact, x);
+        running = computed == s->type ? exact : from_real(s->type, to_real(computed, exact));
         if (s->flavor == ROUGH) add_to_reference(&reference, to_real(s->type, r->in[i].x));
     }
     if (s->action != REDUCE && s->action != SCAN_TOTAL) return;
@@ -99,9 +104,9 @@ TEST_FN void serial_fold(const step *s, roster *r)
         running = or_close_enough(s->type, reference, s->action == REDUCE ? r->got[0].x : r->got[0].y);
     for (int i = 0; i < r->count; i++) {
         if (s->action == REDUCE)
-            r->want[i].x = or_same_nan(s->type, running, r->got[i].x);
+            r->want[i].x = or_same_nan(nan_type, running, r->got[i].x);
         else
-            r->want[i].y = or_same_nan(s->type, running, r->got[i].y);
+            r->want[i].y = or_same_nan(nan_type, running, r->got[i].y);
     }
 }
 

@@ -102,7 +102,8 @@ TEST_FN void print_map(const map_spec *map)
 
 TEST_FN void print_step(const step *s)
 {
-    static const char *const types[] = {"i8", "u8", "i16", "u16", "i32", "u32", "i64", "u64", "f32", "f64"};
+    static const char *const types[] = {"i8",  "u8",  "i16", "u16", "i32", "u32",
+                                        "i64", "u64", "f32", "f64", "f16", "bf16"};
     static const char *const ops[] = {"sum", "product", "min", "max", "and", "or", "xor"};
     static const char *const flavors[] = {"plain", "extreme", "rough"};
 

@@ -4,7 +4,7 @@
 
 #include "device.h"
 
-typedef enum { I8, U8, I16, U16, I32, U32, I64, U64, F32, F64, TYPE_COUNT } value_type;
+typedef enum { I8, U8, I16, U16, I32, U32, I64, U64, F32, F64, F16, BF16, TYPE_COUNT } value_type;
 
 /* The bytes past a narrow member are zero, so equal values have equal `bits`. */
 typedef union {
@@ -19,6 +19,8 @@ typedef union {
     uint64_t u64;
     float f32;
     double f64;
+    coop_f16 f16;
+    coop_bf16 bf16;
 } value;
 
 typedef enum {
@@ -35,20 +37,30 @@ enum { EXTREMES = 8, OP_COUNT = COOP_XOR + 1 };
 
 TEST_FN bool is_float(value_type type) { return type >= F32; }
 TEST_FN bool is_signed(value_type type) { return !is_float(type) && type % 2 == 0; }
-TEST_FN int type_bits(value_type type) { return type == F32 ? 32 : type == F64 ? 64 : 8 << (type / 2); }
-TEST_FN bool type_has(value_type type, coop_op op) { return !is_float(type) || op <= COOP_MAX; }
+TEST_FN int type_bits(value_type type)
+{
+    return type >= F16 ? 16 : type == F32 ? 32 : type == F64 ? 64 : 8 << (type / 2);
+}
+/* The bitwise operators take a float as an integer of its size. */
+TEST_FN bool is_arithmetic(value_type type, coop_op op) { return is_float(type) && op <= COOP_MAX; }
 TEST_FN uint64_t top_bit(value_type type) { return 1ULL << (type_bits(type) - 1); }
 TEST_FN value from_bits(value_type type, uint64_t bits) { return (value){bits & (top_bit(type) * 2 - 1)}; }
-TEST_FN double to_real(value_type type, value x) { return type == F32 ? (double)x.f32 : x.f64; }
+
+TEST_FN double to_real(value_type type, value x)
+{
+    if (type == F64) return x.f64;
+    return (double)(type == F16 ? coop_f16_to_float(x.f16) : type == BF16 ? coop_bf16_to_float(x.bf16) : x.f32);
+}
+
 TEST_FN bool is_nan(value_type type, value x) { return is_float(type) && isnan(to_real(type, x)); }
 
 TEST_FN value from_real(value_type type, double real)
 {
     value x = {0};
-    if (type == F32)
-        x.f32 = (float)real;
-    else
-        x.f64 = real;
+    if (type == F16) x.f16 = coop_f16_from_float((float)real);
+    if (type == BF16) x.bf16 = coop_bf16_from_float((float)real);
+    if (type == F32) x.f32 = (float)real;
+    if (type == F64) x.f64 = real;
     return x;
 }
 
@@ -73,7 +85,7 @@ TEST_FN bool beats(value_type type, coop_op op, value a, value b)
 TEST_FN value apply_op(value_type type, coop_op op, value a, value b)
 {
     if (op == COOP_MIN || op == COOP_MAX) return beats(type, op, b, a) ? b : a;
-    if (is_float(type)) {
+    if (is_arithmetic(type, op)) {
         double x = to_real(type, a), y = to_real(type, b);
         return from_real(type, op == COOP_SUM ? x + y : x * y);
     }
@@ -89,7 +101,7 @@ TEST_FN value apply_op(value_type type, coop_op op, value a, value b)
 TEST_FN value identity_of(value_type type, coop_op op)
 {
     static const double reals[] = {0, 1, INFINITY, -INFINITY};
-    if (is_float(type)) return from_real(type, reals[op]);
+    if (is_arithmetic(type, op)) return from_real(type, reals[op]);
 
     uint64_t lowest = is_signed(type) ? top_bit(type) : 0;
     uint64_t integers[OP_COUNT] = {0, 1, ~lowest, lowest, ~0ULL, 0, 0};
@@ -116,7 +128,7 @@ TEST_FN value plain_value(uint64_t *random, value_type type, coop_op op, int cou
     if (is_float(type) && op == COOP_SUM) return from_real(type, test_between(random, -100, 100));
     if (is_float(type) && op == COOP_PRODUCT)
         return from_real(type, (bits & 1 ? -1 : 1) * (is_rare(random, count / 4) ? 2 : 1));
-    if (is_float(type)) return from_real(type, test_uniform(random) * 200 - 100);
+    if (is_arithmetic(type, op)) return from_real(type, test_uniform(random) * 200 - 100);
 
     uint64_t one_bit = is_rare(random, count / 4) ? top_bit(type) >> bits % (uint64_t)type_bits(type) : 0;
     switch (op) {

@@ -2,7 +2,7 @@
 #ifndef COOP__LIBC_ASSERT_H
 #define COOP__LIBC_ASSERT_H
 
-#include "../target/ptx/print.h"
+#include "../target/ptx/libc.h"
 
 #define static_assert _Static_assert
 

@@ -1,4 +1,4 @@
 /* <stdio.h> for C on a GPU: printf. */
-#include "../target/ptx/print.h"
+#include "../target/ptx/libc.h"
 
 #include <stddef.h>

@@ -1,26 +1,26 @@
-/* The target layer: what the hardware offers, under one set of names. cpu/primitives.h states the contracts. */
+/* The target layer: what the hardware offers, under one set of names. The files of cpu/ state the contracts. */
 #ifndef COOP__TARGET_H
 #define COOP__TARGET_H
 
-#include "../detail/base/bits.h"
 #include "../detail/base/hints.h"
 #include "../detail/base/language.h"
 
 #if COOP__PTX
 #include "ptx/arithmetic.h"
-#include "ptx/atomic.h"
-#include "ptx/barrier.h"
-#include "ptx/cluster.h"
-#include "ptx/early.h"
 #include "ptx/entry.h"
-#include "ptx/fault.h"
-#include "ptx/memory.h"
-#include "ptx/warp.h"
+#include "ptx/half.h"
+#include "ptx/integer.h"
+#include "ptx/math.h"
+#include "ptx/primitives.h"
+#include "ptx/vector.h"
 #else
 #include "cpu/arithmetic.h"
-#include "cpu/derived.h"
 #include "cpu/entry.h"
+#include "cpu/half.h"
+#include "cpu/integer.h"
+#include "cpu/math.h"
 #include "cpu/primitives.h"
+#include "cpu/vector.h"
 #endif
 
 #endif

@@ -2,7 +2,7 @@
 #ifndef COOP__BASE_BITS_H
 #define COOP__BASE_BITS_H
 
-#include "../../types.h"
+#include "types.h"
 
 /* coop__lowest_bit and coop__leading_zeros need a bit to be set. */
 #if COOP__CUDA

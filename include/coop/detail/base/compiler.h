@@ -35,6 +35,11 @@
 #define COOP__HAS_ASYNC_COPY (COOP__ARCH >= 80)
 #define COOP__HAS_CLUSTERS (COOP__ARCH >= 90)
 
+/* What a multiprocessor holds, on the tightest GPU that runs this code. Code for sm_80 also runs on sm_86. */
+#define COOP__HAS_ALL_BARRIERS (COOP__ARCH >= 90 && COOP__ARCH < 110)
+#define COOP__RESIDENT_WARPS (COOP__HAS_ALL_BARRIERS ? 64U : COOP__ARCH < 80 ? 32U : 48U)
+#define COOP__RESIDENT_BARRIERS (COOP__HAS_ALL_BARRIERS ? 64U : COOP__ARCH < 80 ? 32U : COOP__ARCH < 89 ? 16U : 24U)
+
 /* nvcc parses a file's host code in its device passes too. */
 #if COOP_HOST || (COOP__CUDA && !defined(__CUDACC_RTC__))
 #define COOP__HAS_HOST_INTERFACE 1

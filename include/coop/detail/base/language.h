@@ -3,26 +3,7 @@
 #define COOP__BASE_LANGUAGE_H
 
 #include "bits.h"
-
-/* A number's type as one constant: what it is computed in, and its size. */
-typedef coop__u32 coop__scalar;
-#define COOP__SCALAR(type, bytes) ((coop__scalar)(type) | (coop__scalar)(bytes) << 3)
-#define COOP__INTEGER(T)                                                                                               \
-    COOP__SCALAR(sizeof(T) == 8 ? ((T)(-1) < (T)1 ? COOP__I64 : COOP__U64) : ((T)(-1) < (T)1 ? COOP__I32 : COOP__U32), \
-                 sizeof(T))
-#define COOP__TYPE_IN(scalar) ((coop__type)((scalar) & 7))
-#define COOP__BYTES_IN(scalar) ((scalar) >> 3)
-
-/* The numbers that atomics take, and the further ones that collectives take. */
-#define COOP__WIDE_NUMBERS(m)                                                                             \
-    m(float, COOP__SCALAR(COOP__F32, 4)) m(double, COOP__SCALAR(COOP__F64, 8)) m(int, COOP__INTEGER(int)) \
-        m(unsigned, COOP__INTEGER(unsigned)) m(long, COOP__INTEGER(long))                                 \
-            m(unsigned long, COOP__INTEGER(unsigned long)) m(long long, COOP__INTEGER(long long))         \
-                m(unsigned long long, COOP__INTEGER(unsigned long long))
-#define COOP__NARROW_NUMBERS(m)                                                       \
-    m(char, COOP__INTEGER(char)) m(signed char, COOP__INTEGER(signed char))           \
-        m(unsigned char, COOP__INTEGER(unsigned char)) m(short, COOP__INTEGER(short)) \
-            m(unsigned short, COOP__INTEGER(unsigned short))
+#include "require.h"
 
 /*
  * COOP__TYPEOF(x)         the type of the value of x, without qualifiers
@@ -32,10 +13,10 @@ typedef coop__u32 coop__scalar;
  * COOP__TEMPORARY(T, x)   a pointer to a copy of x as a T, which lasts to the end of the statement
  * COOP__READ(T, p)        the T at a void pointer, as a value
  * COOP__POINTER_TO(T, p)  p, which compiles only if it points to a T
- * COOP__SCALAR_OF(T)      its coop__scalar; anything but a number does not compile
- * COOP__WIDE_SCALAR_OF(T) the same, for 32 and 64 bits only
+ * COOP__CONVERTED(T, x)   as COOP__TEMPORARY, but it compiles only if x could be assigned to a T
+ * COOP__IS_REAL(x)        whether x has a floating type, as a constant
  * COOP__CONSTANT(n)       n, which compiles only if it is an integer constant expression
- * COOP__REQUIRE(c, text)  an expression that compiles only if the constant c holds
+ * COOP__NOT_SPELLED(x, names, text)  an expression that compiles only if x is none of a list of enumerators
  */
 #ifdef __cplusplus
 
@@ -54,22 +35,16 @@ template <> struct coop__promoted<bool> {
     using type = int;
 };
 
-template <class T> struct coop__wide_number;
-template <class T> struct coop__number : coop__wide_number<T> {
-};
-#define COOP__WIDE_CASE(T, code)                 \
-    template <> struct coop__wide_number<T> {    \
-        enum : coop__scalar { scalar = (code) }; \
-    };
-#define COOP__NARROW_CASE(T, code)               \
-    template <> struct coop__number<T> {         \
-        enum : coop__scalar { scalar = (code) }; \
-    };
-COOP__WIDE_NUMBERS(COOP__WIDE_CASE)
-COOP__NARROW_NUMBERS(COOP__NARROW_CASE)
+template <class T> char (&coop__realness(const T &))[1];
+char (&coop__realness(const float &))[2];
+char (&coop__realness(const double &))[2];
 
-template <bool holds> struct coop__requirement {
-    static_assert(holds, "coop: this call's type is too large; the manual states the limit");
+/* From C++20 on, a cast too would take a number for a struct's first member. */
+template <class T, bool is_plain_struct = __is_aggregate(T)> struct coop__accepts {
+    template <class U> static char from(const U &);
+};
+template <class T> struct coop__accepts<T, true> {
+    static char from(T);
 };
 
 template <coop_index n> struct coop__constant {
@@ -83,37 +58,65 @@ template <coop_index n> struct coop__constant {
 #define COOP__READ(T, p) coop__read<T>(p)
 #define COOP__NUMBER_TYPEOF(x) typename coop__promoted<COOP__TYPEOF(x)>::type
 #define COOP__SIZE_AT(p) sizeof(*(p))
-#define COOP__POINTER_TO(T, p) ((void *)coop__value_of<T volatile *>(p))
-#define COOP__SCALAR_OF(T) coop__number<T>::scalar
-#define COOP__WIDE_SCALAR_OF(T) coop__wide_number<T>::scalar
+#define COOP__POINTER_TO(T, p) coop__writable(coop__value_of<T volatile *>(p))
+#define COOP__CONVERTED(T, x) ((void)sizeof(coop__accepts<T>::from(x)), COOP__TEMPORARY(T, x))
+#define COOP__IS_REAL(x) (sizeof(coop__realness(+(x))) == 2)
+#define COOP__NOT_SPELLED(x, names, text) (void)0
 #define COOP__ALIGNOF(T) alignof(T)
-#define COOP__REQUIRE(condition, text) (void)sizeof(coop__requirement<(condition)>)
 
 #else
 
-#define COOP__CASE(T, code) , T * : (code)
 #define COOP__TYPEOF(x) __typeof__((void)0, (x))
 #define COOP__NAMED(T) __typeof__(T)
 #define COOP__TEMPORARY(T, x) ((T[1]){(x)})
 #define COOP__READ(T, p) (__extension__({ *(T *)(p); }))
-#define COOP__NUMBER_TYPEOF(x) __typeof__(_Generic((COOP__TYPEOF(x))0, _Bool: 0, default: (COOP__TYPEOF(x))0))
+#define COOP__NUMBER_TYPEOF(x) COOP__TYPEOF(_Generic((x), _Bool: 0, default: (x)))
 #define COOP__SIZE_AT(p) sizeof(__typeof__(*(p)))
-#define COOP__POINTER_TO(T, p) _Generic((COOP__TYPEOF(p))0, T *: (void *)(p), T volatile *: (void *)(p))
-#define COOP__SCALAR_OF(T) _Generic((T *)0 COOP__WIDE_NUMBERS(COOP__CASE) COOP__NARROW_NUMBERS(COOP__CASE))
-#define COOP__WIDE_SCALAR_OF(T) _Generic((T *)0 COOP__WIDE_NUMBERS(COOP__CASE))
+#define COOP__POINTER_TO(T, p) coop__writable(_Generic((COOP__TYPEOF(p))0, T *: (p), T volatile *: (p)))
+/* Braces alone would take a number for a struct's first member. That is right only for 0. */
+#define COOP__CONVERTED(T, x)                                                                             \
+    (__extension__ COOP__REQUIRE(                                                                         \
+         COOP__IS_COMPOUND(x) || !COOP__IS_COMPOUND(*(T *)0) || !(1 COOP__DIFFERS(#x, 0)),                \
+         "the value is a number, but the elements are structs; convert it, as with coop_f16_from_float"), \
+     COOP__TEMPORARY(T, x))
+#define COOP__IS_COMPOUND(x) (__builtin_classify_type(x) / 2 == 6) /* a struct is of class 12, and a union of 13 */
+#define COOP__IS_REAL(x) _Generic((x) + 0, float: 1, double: 1, default: 0)
+/* An enumerator is only an int in C, so its spelling is all that shows it to be in the wrong place. */
+#define COOP__NOT_SPELLED(x, names, text) __extension__ COOP__REQUIRE(1 names(COOP__DIFFERS, #x), text)
+#define COOP__DIFFERS(spelling, name) &&(__builtin_strcmp)(spelling, #name)
 #define COOP__CONSTANT(n)                                                            \
     ((coop_index)(n) + 0 * (coop_index)sizeof(struct {                               \
                            _Static_assert((n) == (n), "use the lower-case mapping"); \
                            char unused;                                              \
                        }))
 #define COOP__ALIGNOF(T) _Alignof(T)
-#define COOP__REQUIRE(condition, text)   \
-    (void)sizeof(struct {                \
-        _Static_assert(condition, text); \
-        char unused;                     \
-    })
 
 #endif
+
+#ifdef __cplusplus
+#define COOP__ZEROS \
+    {               \
+    }
+#else
+#define COOP__ZEROS {0}
+#endif
+
+/* n, which compiles only if it is no float. C would convert one that has been swapped with a rank or a count. */
+#define COOP__WHOLE(n) \
+    (COOP__REQUIRE(!COOP__IS_REAL(n), "a float stands where the call takes an operator or a rank"), (n))
+
+/* Drops a pointer's qualifiers, with no warning from -Wcast-qual. */
+COOP__INLINE void *coop__unqualified(const volatile void *pointer)
+{
+    union {
+        const volatile void *given;
+        void *plain;
+    } view = {pointer};
+    return view.plain;
+}
+
+/* Accepts a pointer to volatile, but not to const. */
+COOP__INLINE void *coop__writable(volatile void *pointer) { return coop__unqualified(pointer); }
 
 /* memcpy, for addresses that are multiples of `alignment`. A GPU would otherwise move single bytes. */
 #define COOP__COPY_ALIGNED(to, from, bytes, alignment) \
@@ -133,5 +136,14 @@ COOP__LAZY_INLINE void coop__copy_aligned(void *to, const void *from, coop__u64 
     else
         COOP__COPY_MEMORY(to, from, bytes);
 }
+
+/* COOP__MOVE is that copy for a user's bytes, some of which may be unwritten. The checker passes that on. */
+#ifdef COOP__CHECKED
+#define COOP__IF_CHECKED(call) call
+#define COOP__MOVE(to, from, bytes, alignment) coop__checked_chunk(to, from, bytes)
+#else
+#define COOP__IF_CHECKED(call) ((void)0)
+#define COOP__MOVE coop__copy_aligned
+#endif
 
 #endif

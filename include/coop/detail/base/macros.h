@@ -1,6 +1,15 @@
-/* The preprocessor's helpers: pasting, counting, and applying a macro to each argument. */
+/* The preprocessor's helpers: small formulas, pasting, counting, and applying a macro to each argument. */
 #ifndef COOP__BASE_MACROS_H
 #define COOP__BASE_MACROS_H
+
+#define COOP__MIN(a, b) ((a) < (b) ? (a) : (b))
+#define COOP__IS_POWER_OF_TWO(n) (((n) & ((n) - 1)) == 0)
+#define COOP__WARPS(threads) (((threads) + COOP_WARP_SIZE - 1) / COOP_WARP_SIZE)
+
+/* Arithmetic on numbers that may be COOP_DYNAMIC, as the result then is. */
+#define COOP__TIMES(a, b) ((a) < 0 || (b) < 0 ? COOP_DYNAMIC : (a) * (b))
+#define COOP__FIXED_PRODUCT(x, y, z) (((x) | (y) | (z)) < 0 ? COOP_DYNAMIC : (coop_index)(x) * (y) * (z))
+#define COOP__WARPS_FOR(threads) ((threads) < 0 ? COOP_DYNAMIC : COOP__WARPS(threads))
 
 #define COOP__PASTE(a, b) COOP__PASTE_NOW(a, b)
 #define COOP__PASTE_NOW(a, b) a##b

@@ -6,6 +6,18 @@
 
 /* Up to this many words of partial results are folded by each thread alone: block_sum_latency. */
 #define COOP__SERIAL_WORDS 8
+/* A part rakes if it may hold more than this many words: block_sweep, by_hand. */
+#ifndef COOP__RAKE_WORDS
+#define COOP__RAKE_WORDS 96
+#endif
+#ifndef COOP__X_REDUX
+#define COOP__X_REDUX(fold) (!COOP__IS_WIDE(fold))
+#endif
+#ifndef COOP__X_SCAN
+#define COOP__X_SCAN 1
+#endif
+
+#define COOP__IS_LARGE(part, fold) ((part)->most * COOP__WORDS(fold) > COOP__RAKE_WORDS)
 
 /* For whole warps: each warp folds the first `count` slots, one to a lane. */
 COOP_FN void coop__reduce_slots(const coop__part *part, coop__fold fold, coop__combiner *user, coop__slots slots,
@@ -24,34 +36,41 @@ COOP_FN void coop__reduce_slots(const coop__part *part, coop__fold fold, coop__c
     coop__reduce_in_step(&lanes, fold, user, x, 1, !COOP__IS_POWER_OF_TWO(count));
 }
 
-COOP_FN void coop__part_reduce(const coop__part *part, coop__fold fold, coop__combiner *user, coop__u32 *x)
+/* Each warp folds its own values, and then all the warps' results. */
+COOP_FN void coop__reduce_by_warps(const coop__part *part, coop__fold fold, coop__combiner *user, coop__u32 *x)
 {
     coop__u32 words = COOP__WORDS(fold);
-    if (COOP__MAY_RAKE(part, fold) && !COOP__REDUX_SERVES(fold)
-        && (!part->fixed || part->count >= COOP__RAKE_THREADS)) {
-        x[0] = coop__rake_reduce(part, fold, x[0]);
-        return;
-    }
     coop__lanes_reduce(&part->lanes, fold, user, x);
-    if (!part->waits) return;
+    if (!COOP__WAITS(part)) return;
     coop__slots slots = coop__exchange(part, x, words, part->lanes.rank == 0);
     if (part->whole_warps && (!part->fixed || part->pieces * words > COOP__SERIAL_WORDS))
         coop__reduce_slots(part, fold, user, slots, part->pieces, x);
     else if (COOP__HAS_SLOT(part))
-        coop__fold_slots(fold, user, slots, part->pieces, x, false, 0, 0);
+        coop__fold_slots(fold, user, slots, part->pieces, x, 0, 0);
     coop__close_slots(part, words);
+}
+
+COOP_FN void coop__part_reduce(const coop__part *part, coop__fold fold, coop__combiner *user, coop__u32 *x)
+{
+    /* One redux in each warp beats raking, unless a warp that is not full must then fold many slots by itself. */
+    bool prefers_redux = COOP__REDUX_SERVES(fold) && COOP__X_REDUX(fold)
+                         && (part->whole_warps || part->most <= COOP__SERIAL_WORDS * COOP_WARP_SIZE);
+    if (COOP__MAY_RAKE(part, fold) && COOP__IS_LARGE(part, fold) && !prefers_redux)
+        coop__set_number(fold, x, coop__rake_reduce(part, fold, coop__get_number(fold, x)));
+    else
+        coop__reduce_by_warps(part, fold, user, x);
 }
 
 /* The thread of rank `from` gives its words to all. */
 COOP__LAZY void coop__part_broadcast(const coop__part *part, coop__u32 *x, coop__u32 words, coop__u32 from)
 {
-    if (part->waits) {
+    if (COOP__WAITS(part)) {
         coop__slots slots = coop__exchange(part, x, words, part->rank == from);
-        coop__u32 piece = (part->lead + from) / 32;
+        coop__u32 piece = (part->lead + from) / COOP_WARP_SIZE;
         if (COOP__HAS_SLOT(part)) coop__copy_words(x, COOP__SLOT(slots, piece), words);
         coop__close_slots(part, words);
     }
-    if (!part->waits || !COOP__HAS_SLOT(part)) coop__lanes_move(&part->lanes, x, words, from);
+    if (!COOP__WAITS(part) || !COOP__HAS_SLOT(part)) coop__lanes_move(&part->lanes, x, words, from);
 }
 
 /* Puts the fold of all that comes earlier, `prefix`, before a scan. An exclusive scan has no value at its `first`. */
@@ -64,30 +83,34 @@ COOP__LAZY void coop__extend_scan(coop__fold fold, coop__combiner *user, const c
         coop__prepend(fold, user, prefix, x);
 }
 
-/* x becomes its scan, which at rank 0 of an exclusive one means nothing. `total` gets the fold of all if `totals`. */
+/* What a scan gives: the fold up to the caller or short of it, and perhaps the fold of all. */
+enum { COOP__INCLUSIVE = 0, COOP__EXCLUSIVE = 1, COOP__WITH_TOTAL = 2 };
+
+/* x becomes its scan, which at rank 0 of an exclusive one means nothing. */
 COOP__LAZY void coop__part_scan(const coop__part *part, coop__fold fold, coop__combiner *user, coop__u32 *x,
-                                bool exclusive, coop__u32 *total, bool totals)
+                                coop__u32 form, coop__u32 *total)
 {
     const coop__lanes *lanes = &part->lanes;
     coop__u32 prefix[COOP__MAX_WORDS], words = COOP__WORDS(fold);
-    if (COOP__MAY_RAKE(part, fold) && part->fixed && COOP__IS_POWER_OF_TWO(part->count)
-        && part->count >= COOP__RAKE_THREADS && part->count <= 16 * 32) {
-        x[0] = coop__rake_scan(part, fold, x[0], exclusive, total);
+    bool exclusive = form & COOP__EXCLUSIVE, totals = form & COOP__WITH_TOTAL;
+    if (COOP__MAY_RAKE(part, fold) && COOP__IS_LARGE(part, fold) && COOP__X_SCAN) {
+        coop__set_number(fold, x, coop__rake_scan(part, fold, coop__get_number(fold, x), exclusive, total));
         return;
     }
     coop__lanes_scan(lanes, fold, user, x, exclusive, total);
-    if (part->waits) {
+    if (COOP__WAITS(part)) {
         coop__slots slots = coop__exchange(part, total, words, lanes->rank == lanes->count - 1);
-        if (COOP__REDUX_SERVES(fold) && part->whole_warps) {
+        if (COOP__REDUX_SERVES(fold) && part->whole_warps && part->most * words > 4 * COOP_WARP_SIZE) {
             coop__reduce_slots(part, fold, user, slots, part->piece, prefix);
             if (totals) coop__reduce_slots(part, fold, user, slots, part->pieces, total);
         } else if (COOP__HAS_SLOT(part)) {
-            coop__fold_slots(fold, user, slots, part->pieces, total, true, part->piece, prefix);
+            coop__fold_slots(fold, user, slots, part->pieces, total, part->piece, prefix);
         }
         coop__close_slots(part, words);
         if (part->piece > 0) coop__extend_scan(fold, user, prefix, x, exclusive && lanes->rank == 0);
     }
-    if (totals && (!part->waits || !COOP__HAS_SLOT(part))) coop__lanes_move(lanes, total, words, lanes->count - 1);
+    if (totals && (!COOP__WAITS(part) || !COOP__HAS_SLOT(part)))
+        coop__lanes_move(lanes, total, words, lanes->count - 1);
 }
 
 #endif

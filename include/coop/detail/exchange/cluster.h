@@ -2,7 +2,7 @@
 #ifndef COOP__EXCHANGE_CLUSTER_H
 #define COOP__EXCHANGE_CLUSTER_H
 
-#include "../value/fold.h"
+#include "../group/context.h"
 
 /*
  * No block may touch another's shared memory before that has started. So every thread arrives at the cluster's barrier
@@ -10,19 +10,19 @@
  */
 COOP__LAZY void coop__start_cluster(coop__context *c)
 {
-    coop__u64 *barriers = (coop__u64 *)coop__scratch_address(c->cluster_barriers);
+    coop__u64 *barriers = COOP__OBJECTS_AT(c, cluster_barriers);
     if (c->thread == 0) {
         coop__mbarrier_init(barriers, 1);
         coop__mbarrier_init(barriers + 1, 1);
     }
     coop__cluster_arrive_relaxed();
-    c->cluster_started = false;
+    c->state.cluster_started = false;
 }
 
 COOP__INLINE void coop__await_cluster(coop__context *c)
 {
-    if (!c->cluster_started) coop__cluster_wait(); /* every block runs, and has set up its barriers */
-    c->cluster_started = true;
+    if (!c->state.cluster_started) coop__cluster_wait(); /* every block runs, and has set up its barriers */
+    c->state.cluster_started = true;
 }
 
 /*
@@ -30,12 +30,11 @@ COOP__INLINE void coop__await_cluster(coop__context *c)
  * its own memory, so it may exit at once. The two sets of slots take turns; the block must have passed a barrier since
  * its last call, so that its push tells the others that it has read the set before.
  */
-COOP_FN coop__slots coop__gather_cluster(coop__context *c, const coop__u32 *x, coop__u32 words)
+COOP__LAZY coop__slots coop__gather_cluster(coop__context *c, const coop__u32 *x, coop__u32 words)
 {
-    coop__u32 half = c->cluster_round & 1, blocks = c->cluster.blocks;
-    coop__u64 *barrier = (coop__u64 *)coop__scratch_address(c->cluster_barriers) + half;
-    coop__u32 *base =
-        (coop__u32 *)coop__scratch_address(c->cluster_slots) + (coop__u32)(half * blocks * COOP__MAX_WORDS);
+    coop__u32 half = c->state.cluster_round & 1, blocks = c->cluster.blocks;
+    coop__u64 *barrier = COOP__OBJECTS_AT(c, cluster_barriers) + half;
+    coop__u32 *base = COOP__WORDS_AT(c, cluster_slots) + (coop__u32)(half * blocks * COOP__MAX_WORDS);
     coop__slots slots = {base, words, 0};
     coop__await_cluster(c);
     COOP__ROLLED
@@ -43,8 +42,8 @@ COOP_FN coop__slots coop__gather_cluster(coop__context *c, const coop__u32 *x, c
         for (coop__u32 i = 0; i < words; i++)
             coop__push(base + (coop__u32)(c->cluster.rank * words + i), x[i], barrier, peer);
     if (c->thread == 0) coop__mbarrier_expect(barrier, 4 * words * blocks);
-    coop__mbarrier_wait(barrier, c->cluster_round >> 1 & 1, COOP_CLUSTER); /* all values have landed */
-    c->cluster_round++;
+    coop__mbarrier_wait(barrier, c->state.cluster_round >> 1 & 1, COOP_CLUSTER); /* all values have landed */
+    c->state.cluster_round++;
     return slots;
 }
 

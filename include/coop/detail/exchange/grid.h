@@ -2,16 +2,17 @@
 #ifndef COOP__EXCHANGE_GRID_H
 #define COOP__EXCHANGE_GRID_H
 
-#include "../value/fold.h"
-#include "mailbox.h"
+#include "barrier.h"
 
 /* With a run-time operator, the analyzer loses the other fields of a coop__fold. */
 /* NOLINTBEGIN(clang-analyzer-core.CallAndMessage, clang-analyzer-core.uninitialized.Assign) */
 
 /* Up to this many blocks, each can afford to watch what all the others write: grid_barrier, grid_sum_f32. */
 #define COOP__FEW_BLOCKS 256
-/* Cycles for a store to reach the cache. A poll before that only makes the store slower: grid_sum_f32. */
-#define COOP__STORE_CYCLES 500
+/* Cycles for all blocks' stores to reach the cache. A poll before that only makes them slower: grid_sum_f32. */
+#ifndef COOP__STORE_CYCLES
+#define COOP__STORE_CYCLES(blocks) ((blocks) <= 160 ? 450U : 700U)
+#endif
 
 /* The blocks' mailboxes follow this header. A launch leaves it fit for another of any size. */
 typedef struct {
@@ -19,7 +20,7 @@ typedef struct {
     coop__u32 apart[63];
     coop__u32 released; /* that top bit again, on a cache line that the arrivals do not disturb */
     coop__u32 spare[191];
-    coop__u64 notices[2][COOP__FEW_BLOCKS][COOP__SLOT_WORDS];
+    coop__u64 partials[2][COOP__SLOT_WORDS][COOP__FEW_BLOCKS]; /* messages, by round, word and block */
 } coop__workspace_header;
 
 COOP__STATIC_ASSERT(sizeof(coop__workspace_header) == COOP_WORKSPACE_BYTES(0),
@@ -27,26 +28,17 @@ COOP__STATIC_ASSERT(sizeof(coop__workspace_header) == COOP_WORKSPACE_BYTES(0),
 COOP__STATIC_ASSERT(COOP_WORKSPACE_BYTES(1) - COOP_WORKSPACE_BYTES(0) == 8LL * COOP__MAX_WORDS,
                     "a mailbox has another size");
 
-COOP__INLINE coop__workspace_header *coop__header(const coop__context *c)
-{
-    return (coop__workspace_header *)c->workspace;
-}
-
-#define COOP__TOP_BIT 0x80000000U
-
-COOP__INLINE const coop__u32 *coop__grid_signal(const coop__context *c)
-{
-    return c->blocks <= COOP__FEW_BLOCKS ? &coop__header(c)->arrivals : &coop__header(c)->released;
-}
+#define COOP__HEADER(c) ((coop__workspace_header *)(c)->workspace)
+#define COOP__GRID_SIGNAL(c) ((c)->blocks <= COOP__FEW_BLOCKS ? &COOP__HEADER(c)->arrivals : &COOP__HEADER(c)->released)
 
 /*
- * One thread arrives for its block. The blocks' shares add up to the top bit. Returns that bit as it was, with bit 0
- * set in the last block to arrive, which need not wait.
+ * One thread arrives for its block. Returns the counter's top bit as it was, with bit 0 set in the last block to
+ * arrive, which need not wait.
  */
 COOP__LAZY coop__u32 coop__arrive_grid(const coop__context *c)
 {
-    coop__workspace_header *header = coop__header(c);
-    coop__u32 share = c->block_id == 0 ? COOP__TOP_BIT - ((coop__u32)c->blocks - 1) : 1;
+    coop__workspace_header *header = COOP__HEADER(c);
+    coop__u32 share = COOP__SHARE_OF_TOP_BIT(c->block_id, c->blocks);
     /* Releases what the block wrote, and acquires for the last block what the others did. */
     coop__u32 before =
         (coop__u32)coop__update(&header->arrivals, COOP__ATOMIC_ADD, COOP__U32, share, 0, COOP_ACQ_REL, COOP_GRID);
@@ -62,110 +54,61 @@ COOP__LAZY coop__u32 coop__arrive_grid(const coop__context *c)
 /* Waits for the end of the round that began with this top bit. */
 COOP__LAZY void coop__await_grid(const coop__context *c, coop__u32 began)
 {
-    while (!((coop__load(coop__grid_signal(c), 4, COOP_ACQUIRE, COOP_GRID) ^ began) & COOP__TOP_BIT)) continue;
+    while (!((coop__load(COOP__GRID_SIGNAL(c), 4, COOP_ACQUIRE, COOP_GRID) ^ began) & COOP__TOP_BIT)) continue;
+}
+
+COOP__LAZY void coop__sync_grid(const coop__context *c, bool aligned)
+{
+    coop__block_barrier(aligned); /* the whole block has arrived before one thread says so */
+    if (c->thread == 0) {
+        coop__u32 round = coop__arrive_grid(c);
+        if (!(round & 1)) coop__await_grid(c, round);
+    }
+    coop__block_barrier(aligned); /* all threads learn that the other blocks have arrived */
 }
 
 /*
- * Notices let a few blocks share a value in one trip through the cache, with no fence: each word carries the number of
- * its round. The blocks share out the rewriting of all notices, even unused ones, so that none is ever stale, and a
- * launch learns the round from the notice that its block is next to write.
+ * A few blocks can share their totals in one trip through the cache, with no fence: each publishes its own, in messages
+ * whose tag is the number of the round, and fetches everybody's. The blocks share out the rewriting of all the
+ * messages, even unused ones, so that none is ever stale. A launch learns the round from the message that its block is
+ * next to write. Returns this round's messages. The block must pass a barrier between fetching them and its next call.
  */
-COOP_FN void coop__post_notice(coop__context *c, const coop__u32 *x, coop__u32 words)
+COOP__LAZY const coop__u64 *coop__publish(coop__context *c, const coop__u32 *x, coop__u32 words)
 {
-    coop__workspace_header *header = coop__header(c);
+    coop__workspace_header *header = COOP__HEADER(c);
     coop__u32 block = (coop__u32)c->block_id, blocks = (coop__u32)c->blocks;
-    if (!c->grid_round_known) {
-        coop__u32 even = coop__key_of(coop__load(header->notices[0][block], 8, COOP_RELAXED, COOP_GRID));
-        coop__u32 odd = coop__key_of(coop__load(header->notices[1][block], 8, COOP_RELAXED, COOP_GRID));
-        c->grid_round = odd - even == 1 ? odd : even;
-        c->grid_round_known = true;
+    if (!c->state.grid_round_known) {
+        coop__u32 even = COOP__TAG(coop__load(&header->partials[0][0][block], 8, COOP_RELAXED, COOP_GRID));
+        coop__u32 odd = COOP__TAG(coop__load(&header->partials[1][0][block], 8, COOP_RELAXED, COOP_GRID));
+        c->state.grid_round = odd - even == 1 ? odd : even;
+        c->state.grid_round_known = true;
         coop__block_barrier(true); /* all threads have read the old round before one writes the new */
     }
-    coop__u32 round = ++c->grid_round;
+    coop__u32 round = ++c->state.grid_round;
     COOP__ROLLED
     for (coop__u32 i = c->thread; block + i / COOP__SLOT_WORDS * blocks < COOP__FEW_BLOCKS; i += c->threads) {
         coop__u32 word = i % COOP__SLOT_WORDS, payload = x[0];
         for (coop__u32 other = 1; other < words; other++) payload = word == other ? x[other] : payload;
-        coop__store(&header->notices[round & 1][block + i / COOP__SLOT_WORDS * blocks][word], 8,
-                    coop__letter(round, payload), COOP_RELAXED, COOP_GRID);
+        coop__store(&header->partials[round & 1][word][block + i / COOP__SLOT_WORDS * blocks], 8,
+                    COOP__MESSAGE(round, payload), COOP_RELAXED, COOP_GRID);
     }
-    coop__pause(COOP__STORE_CYCLES);
+    coop__pause(COOP__STORE_CYCLES(blocks));
+    return header->partials[round & 1][0];
 }
 
-/* The mailboxes follow the header: word 0 of every block, then word 1, and so on. */
-#define COOP__MAILBOX(workspace, blocks, block, i) \
-    ((coop__u64 *)((coop__workspace_header *)(workspace) + 1) + (coop__u32)((i) * (blocks) + (block)))
-
-/* The key of a run of blocks. No cooperative grid has 2^15 of them. */
-#define COOP__KEY(count, first, by_cluster) ((count) << 16 | (first) << 1 | (by_cluster))
-
-/* Waits until all `words` letters, `stride` apart, have this key, and takes their payloads. */
-COOP_FN void coop__read_letters(const coop__u64 *letters, coop__u32 stride, coop__u32 key, coop__u32 *x,
-                                coop__u32 words)
+/* Waits until all `words` messages, `stride` apart, have this tag, and takes their payloads. */
+COOP__LAZY void coop__fetch(const coop__u64 *messages, coop__u32 stride, coop__u32 tag, coop__u32 *x, coop__u32 words,
+                            coop_order order)
 {
     for (bool fresh = false; !fresh;) {
         coop__u32 i = 0;
         fresh = true;
         do {
-            coop__u64 letter = coop__load(letters + (coop__u32)(i * stride), 8, COOP_RELAXED, COOP_GRID);
-            fresh &= coop__key_of(letter) == key;
-            x[i] = (coop__u32)letter;
+            coop__u64 message = coop__load(messages + (coop__u32)(i * stride), 8, order, COOP_GRID);
+            fresh &= COOP__TAG(message) == tag;
+            x[i] = (coop__u32)message;
         } while (COOP__NEXT(i, 1, words));
     }
-}
-
-COOP_FN void coop__write_letters(coop__u64 *letters, coop__u32 stride, coop__u32 key, const coop__u32 *x,
-                                 coop__u32 words)
-{
-    coop__u32 i = 0;
-    do coop__store(letters + (coop__u32)(i * stride), 8, coop__letter(key, x[i]), COOP_RELAXED, COOP_GRID);
-    while (COOP__NEXT(i, 1, words));
-}
-
-#define COOP__USES_NOTICES(c, words) ((words) <= COOP__SLOT_WORDS && (c)->blocks <= COOP__FEW_BLOCKS)
-
-/*
- * All threads hold their block's numbers in x, and get others, whose reduction over the block is the grid's. With
- * notices, every block reads them all, and that reduction's barrier comes before its next notice. Otherwise only the
- * first block does, and must then call coop__answer_grid; in the others, one thread waits for that answer.
- */
-COOP_FN void coop__trade_with_grid(coop__context *c, coop__fold fold, coop__u32 *x)
-{
-    coop__u32 words = COOP__WORDS(fold), blocks = (coop__u32)c->blocks, key = COOP__KEY(blocks, 0, 0),
-              other[COOP__MAX_WORDS];
-    coop__u32 first = c->thread, end = blocks, stride = blocks, apart = 1;
-    coop__u64 *letters = COOP__MAILBOX(c->workspace, blocks, 0, 0);
-    bool keeps_own = false;
-    if (COOP__USES_NOTICES(c, words)) {
-        coop__post_notice(c, x, words);
-        key = c->grid_round;
-        letters = coop__header(c)->notices[key & 1][0];
-        stride = 1;
-        apart = COOP__SLOT_WORDS;
-    } else if (c->block_id == 0) {
-        keeps_own = c->thread == 0;
-        first = keeps_own ? c->threads : first;
-    } else {
-        first = (coop__u32)c->block_id;
-        end = c->thread == 0 ? first + 1 : 0;
-        if (c->thread == 0) coop__write_letters(letters + first, stride, key, x, words);
-        key = 0;
-    }
-    if (!keeps_own) coop__set_neutral(fold, x);
-    COOP__ROLLED
-    for (coop__u32 block = first; block < end; block += c->threads) {
-        coop__read_letters(letters + (coop__u32)(block * apart), stride, key, other, words);
-        coop__combine(fold, 0, x, other);
-    }
-}
-
-COOP_FN void coop__answer_grid(const coop__context *c, const coop__u32 *x, coop__u32 words)
-{
-    coop__u32 blocks = (coop__u32)c->blocks;
-    if (COOP__USES_NOTICES(c, words) || c->block_id != 0) return;
-    COOP__ROLLED
-    for (coop__u32 block = c->thread ? c->thread : c->threads; block < blocks; block += c->threads)
-        coop__write_letters(COOP__MAILBOX(c->workspace, blocks, block, 0), blocks, 0, x, words);
 }
 
 /* NOLINTEND(clang-analyzer-core.CallAndMessage, clang-analyzer-core.uninitialized.Assign) */

@@ -1,77 +1,67 @@
 /*
- * The barrier of any range of warps or blocks, which needs no hardware and nothing allocated.
+ * The barrier of any range of threads or blocks, which needs no hardware and nothing allocated.
  *
- * Each member has a word of its own: a key in the upper half and a payload in the lower. It posts the key of the group
- * that it waits in. That group's leader collects the word, and answers by overwriting it with a key of 0. Groups with
- * different leaders or sizes have different keys, so they can overlap freely.
+ * Each warp or block has a mailbox of its own. It holds messages: a tag in the upper half of 64 bits, and a payload in
+ * the lower. A follower posts the tag of the group that it waits in. That group's leader collects the message, and
+ * answers by overwriting it with a tag of 0. Groups with different leaders or sizes have different tags, so they can
+ * overlap freely.
  *
- * Shared memory starts as garbage, which might look like a key. So the leader first knocks: it sets the member's
- * doorbell, which a member clears whenever it waits in any group. From then on the word is known to be real.
+ * Shared memory starts as garbage, which might look like a tag. Unless the mailboxes are known to be set up, the leader
+ * therefore probes first: it sets a flag, which a follower clears whenever it waits in any group. From then on the
+ * message is known to be real.
  */
 #ifndef COOP__EXCHANGE_MAILBOX_H
 #define COOP__EXCHANGE_MAILBOX_H
 
 #include "../group/context.h"
 
-COOP__INLINE coop__u64 coop__letter(coop__u32 key, coop__u32 payload) { return (coop__u64)key << 32 | payload; }
-COOP__INLINE coop__u32 coop__key_of(coop__u64 letter) { return (coop__u32)(letter >> 32); }
+#define COOP__MESSAGE(tag, payload) ((coop__u64)(tag) << 32 | (payload))
+#define COOP__TAG(message) ((coop__u32)((message) >> 32))
 
-COOP_FN void coop__clear_doorbell(coop__u64 *doorbell, coop_level scope)
+/* The follower's side, once it has posted. `probe` is the flag, or null where the leader will not probe. */
+COOP__LAZY void coop__await_answer(const coop__u64 *message, coop__u64 *probe, coop_level scope)
 {
-    coop__store(doorbell, 8, 0, COOP_RELEASE, scope); /* the member's word is real before the leader trusts it */
-}
-
-/* The member's side, once it has posted. Returns the answer. `doorbell` is null where the leader will not knock. */
-COOP_FN coop__u32 coop__await_answer(const coop__u64 *word, coop__u64 *doorbell, coop_order order, coop_level scope)
-{
-    if (doorbell) coop__clear_doorbell(doorbell, scope);
-    for (;;) {
-        coop__u64 letter = coop__load(word, 8, order, scope);
-        if (coop__key_of(letter) == 0) return (coop__u32)letter;
-        if (doorbell && coop__load(doorbell, 8, COOP_RELAXED, scope)) coop__clear_doorbell(doorbell, scope);
+    for (bool clears = probe != 0;; clears = probe && coop__load(probe, 8, COOP_RELAXED, scope)) {
+        if (clears) coop__store(probe, 8, 0, COOP_RELEASE, scope); /* the message is real before the leader trusts it */
+        if (COOP__TAG(coop__load(message, 8, COOP_ACQUIRE, scope)) == 0) return;
     }
 }
 
-/* The leader's side. Returns the payload. */
-COOP_FN coop__u32 coop__collect(const coop__u64 *word, coop__u64 *doorbell, coop__u32 key, coop_order order,
-                                coop_level scope)
+/* The leader's side. */
+COOP__LAZY void coop__await_post(const coop__u64 *message, coop__u64 *probe, coop__u32 tag, coop_level scope)
 {
-    if (doorbell) {
-        coop__store(doorbell, 8, 1, COOP_RELAXED, scope);
-        while (coop__load(doorbell, 8, COOP_ACQUIRE, scope)) continue; /* pairs with coop__clear_doorbell */
+    if (probe) {
+        coop__store(probe, 8, 1, COOP_RELAXED, scope);
+        while (coop__load(probe, 8, COOP_ACQUIRE, scope)) continue; /* pairs with the follower's clearing */
     }
-    for (;;) {
-        coop__u64 letter = coop__load(word, 8, order, scope);
-        if (coop__key_of(letter) == key) return (coop__u32)letter;
-    }
+    while (COOP__TAG(coop__load(message, 8, COOP_ACQUIRE, scope)) != tag) continue;
 }
 
 /*
- * The barrier of the block's threads [first, first + count), which lie in several warps; `lanes` are those in the
- * caller's. The first warp's members lead. In each other warp, lane 0 is a member, and posts for its warp.
+ * The barrier of the block's threads [first, first + count); `lanes` are those in the caller's warp. The first warp's
+ * members lead. Each other warp has its lane 0 among the members, which posts for it. All of a warp's members poll
+ * together, since a GPU is slow to switch between a lane that spins and others that wait for it.
  */
 COOP__OUTLINE void coop__mailbox_barrier(coop__u64 *boxes, coop__u32 thread, coop__u32 first, coop__u32 count,
-                                         coop__u32 lanes, bool knock)
+                                         coop__lane_mask lanes, bool probes)
 {
-    coop__u32 key = count << 16 | first, leaders = 32 - first % 32, last = (first + count - 1) / 32;
+    coop__u32 tag = count << 16 | first, leader = first / COOP_WARP_SIZE, last = (first + count - 1) / COOP_WARP_SIZE;
+    coop__u64 *own = boxes + 2ULL * (thread / COOP_WARP_SIZE);
     coop__sync_lanes(lanes); /* what the warp's members wrote comes before what any of them releases */
-    if (thread - first < leaders) {
-        coop__u32 own = first / 32 + 1 + (thread - first);
-        for (coop__u32 warp = own; warp <= last; warp += leaders) {
-            coop__u64 *box = boxes + 2ULL * warp;
-            coop__collect(box, knock ? box + 1 : 0, key, COOP_ACQUIRE, COOP_BLOCK);
-        }
-        coop__sync_lanes(lanes); /* every warp has arrived before any is let go */
-        for (coop__u32 warp = own; warp <= last; warp += leaders)
+    if (thread / COOP_WARP_SIZE == leader) {
+        COOP__ROLLED
+        for (coop__u64 *box = own + 2; box <= boxes + 2ULL * last; box += 2)
+            coop__await_post(box, probes ? box + 1 : 0, tag, COOP_BLOCK);
+        coop__sync_lanes(lanes); /* every lane has seen every post before any is answered */
+        COOP__ROLLED
+        for (coop__u32 warp = leader + 1 + thread - first; warp <= last; warp += coop__popc(lanes))
             coop__store(boxes + 2ULL * warp, 8, 0, COOP_RELEASE, COOP_BLOCK);
         return;
     }
-    if (thread % 32 == 0) {
-        coop__u64 *box = boxes + 2ULL * (thread / 32);
-        coop__store(box, 8, coop__letter(key, 0), COOP_RELEASE, COOP_BLOCK);
-        coop__await_answer(box, knock ? box + 1 : 0, COOP_ACQUIRE, COOP_BLOCK);
-    }
-    coop__sync_lanes(lanes); /* the other lanes wait for lane 0's answer */
+    if (thread % COOP_WARP_SIZE == 0) coop__store(own, 8, COOP__MESSAGE(tag, 0), COOP_RELEASE, COOP_BLOCK);
+    coop__sync_lanes(lanes); /* no lane takes the last answer for this one */
+    coop__await_answer(own, probes ? own + 1 : 0, COOP_BLOCK);
+    coop__sync_lanes(lanes); /* every lane has seen the answer before lane 0 posts again */
 }
 
 #endif

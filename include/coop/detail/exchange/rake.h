@@ -1,99 +1,175 @@
 /*
- * Shuffles and shared memory have one pipeline, and five shuffles in every warp keep it busier than one store does. So
- * for a one-word number, all threads store theirs, a few warps fold them down to four, and all finish from those. That
- * takes two barriers, and is still faster than one, in latency too.
+ * Raking: all threads store a number, a few warps fold them, and all finish from a few results. Shuffles and shared
+ * memory have one pipeline, and five shuffles in every warp keep it busier than one store does. So this takes two
+ * barriers, and is still faster than one.
+ *
+ * Each thread stores one word in its warp's area. For numbers of two words, neighbouring lanes first fold theirs, and
+ * each stores half of that. The threads form four sections, or two with such numbers. A tile of lanes rakes each
+ * section, four or eight numbers to a lane, and puts the section's total into the last four words of every warp's area.
+ * A reduce so adds neighbours first, as a balanced tree, whatever the sizes below.
  */
 #ifndef COOP__EXCHANGE_RAKE_H
 #define COOP__EXCHANGE_RAKE_H
 
-#include "../../vector.h"
 #include "part.h"
 #include "warp.h"
 
-/* From this many threads: block_sum_throughput, warps4_sum_f32, block_scan_i32. */
-#define COOP__RAKE_THREADS 128
+/* The part must be alone and made of all its warps' lanes, and its first warp must be full. */
+#define COOP__MAY_RAKE(part, fold)                                                                         \
+    (COOP__IS_ONE_NUMBER(fold) && (part)->is_alone                                                         \
+     && COOP__IS_KIND((part)->barrier.kind, COOP__KIND_BLOCK | COOP__KIND_NAMED_RUN | COOP__KIND_WARP_RUN) \
+     && ((part)->whole_warps || (part)->pieces > 1))
 
-#define COOP__MAY_RAKE(part, fold)                                                               \
-    (COOP__WORDS(fold) == 1 && !COOP__IS_STRUCT(fold) && (part)->is_alone && (part)->whole_warps \
-     && ((part)->has_block_barrier || (part)->run))
-
-/* The scratch has four results for each hardware barrier, and then a word for each thread. */
 typedef struct {
-    coop__u32 *results, *words; /* the part's own */
+    coop__u32 *areas, *own; /* the first warp's area, and the caller's warp's */
+    coop__u32 tile;         /* lanes that rake a section */
+    coop__u32 fours;        /* a lane rakes this many times four numbers */
+    coop__u32 threads;      /* and so this many threads' */
+    COOP__BY_ADDRESS
 } coop__rake;
 
-COOP_FN coop__rake coop__fill_rake(const coop__part *part, coop__u32 x)
+/* Where the word of the thread of this rank lies. */
+#define COOP__RAKED(rake, rank) \
+    ((rake)->areas + (coop__u32)((rank) / COOP_WARP_SIZE * COOP__AREA_WORDS + (rank) % COOP_WARP_SIZE))
+
+/* The number that the caller's neighbour has, or a neutral one if it has no neighbour. */
+COOP_FN coop__u64 coop__neighbours_number(const coop__part *part, coop__fold fold, coop__u64 x)
 {
-    coop__u32 *all = (coop__u32 *)coop__scratch_address(part->context->thread_slots);
-    coop__rake rake = {all + (part->has_block_barrier ? 0 : 4 * part->barrier),
-                       all + (4 * 16 + part->context->thread - part->rank)};
-    rake.words[part->rank] = x;
-    coop__part_barrier(part, true, false); /* all words are stored before they are raked */
+    coop__u32 lane = part->lanes.lane, from = part->whole_warps || (part->rank ^ 1) < part->count ? lane ^ 1 : lane;
+    coop__u64 other = (coop__u64)coop__shuffle(COOP__ALL_LANES, (coop__u32)(x >> 32), from) << 32
+                      | coop__shuffle(COOP__ALL_LANES, (coop__u32)x, from);
+    return from == lane ? COOP__NEUTRAL(fold) : other;
+}
+
+/* Stores the caller's word of `number`, and waits until all are stored. */
+COOP_FN coop__rake coop__fill_rake(const coop__part *part, coop__fold fold, coop__u64 number)
+{
+    coop__u32 words = COOP__WORDS(fold), lane = part->lanes.lane;
+    coop__rake rake;
+    rake.areas = COOP__FIRST_AREA(part);
+    rake.own = rake.areas + (coop__u32)(part->piece * COOP__AREA_WORDS);
+    rake.tile = part->count <= 256 ? 8 : part->most <= 512 ? 16 : 32;
+    rake.fours = part->most <= 128 ? 1 : 2;
+    rake.threads = 4 * words * rake.fours;
+
+    coop__sync_lanes(COOP__ALL_LANES); /* no lane still uses the area for an exchange of fewer lanes */
+    rake.own[lane] = (coop__u32)(number >> 32 * (lane % words));
+    if (!part->whole_warps && part->rank + 1 == part->count) {
+        /* The last thread completes the last four numbers. */
+        COOP__ROLLED
+        for (coop__u32 i = part->count % COOP_WARP_SIZE; i % (4 * words) != 0; i++)
+            rake.own[i] =
+                (coop__u32)((i % words != 0 && i == lane + 1 ? number : COOP__NEUTRAL(fold)) >> 32 * (i % words));
+    }
+    coop__pass_part(part); /* all words are stored before they are raked */
     return rake;
 }
 
-COOP_FN coop__u32 coop__fold_four(coop__fold fold, const coop__u32 *aligned)
+/* Four numbers, from 16-byte aligned words. */
+COOP_FN void coop__load_four(coop__fold fold, coop__u64 *numbers, const coop__u32 *from)
 {
-    coop__u32 four[4];
-    coop__load_words(four, aligned);
-    return coop__join_four(fold, four);
+    coop__u32 words[8];
+    coop__load_words(words, from);
+    if (COOP__IS_WIDE(fold)) coop__load_words(words + 4, from + 4);
+    COOP_UNROLL
+    for (coop__u32 i = 0; i < 4; i++) numbers[i] = coop__get_number(fold, words + (coop__u32)(i * COOP__WORDS(fold)));
 }
 
-/* A warp rakes 256 words, eight to a lane. If that is all, its quarters give the four results; else four warps do. */
-COOP_FN coop__u32 coop__rake_reduce(const coop__part *part, coop__fold fold, coop__u32 x)
+COOP_FN coop__u64 coop__fold_four(coop__fold fold, const coop__u32 *from)
 {
-    coop__rake rake = coop__fill_rake(part, x);
-    coop__u32 lane = part->context->lane, spread = part->count > 256 ? 5 : 3;
-    coop__u32 at = (part->fixed && spread == 3 ? 0 : part->rank / 32 * 256) + 4 * lane;
-    const coop__u32 *own = rake.words + at;
-    if (part->rank < 4U << spread) {
-        coop__set_neutral(fold, &x);
-        if (at < part->count) x = coop__fold_four(fold, own);
-        if (at + 128 < part->count) x = coop__join(fold, x, coop__fold_four(fold, own + 128));
+    coop__u64 n[4];
+    coop__load_four(fold, n, from);
+    return COOP__OPERATE_ON_FOUR(fold, n[0], n[1], n[2], n[3]);
+}
+
+/* Whether the caller's warp rakes. Every one that the sections need exists, since the tile follows the count. */
+#define COOP__RAKES(part, rake, fold) ((part)->piece * COOP_WARP_SIZE < (rake)->tile * 4 / COOP__WORDS(fold))
+
+/* All lanes of a tile hold its section's total, and lane i of them gives it to warp i. */
+COOP_FN void coop__hand_out(const coop__part *part, const coop__rake *rake, coop__fold fold, coop__u64 total)
+{
+    coop__u32 warp = part->rank & (rake->tile - 1),
+              at = (part->rank >> coop__lowest_bit(rake->tile)) * COOP__WORDS(fold);
+    if (warp < part->pieces && at < 4)
+        coop__set_number(fold, rake->areas + (coop__u32)(warp * COOP__AREA_WORDS + COOP_WARP_SIZE + at), total);
+}
+
+COOP_FN coop__u64 coop__rake_reduce(const coop__part *part, coop__fold fold, coop__u64 x)
+{
+    if (COOP__IS_WIDE(fold)) x = COOP__OPERATE(fold, x, coop__neighbours_number(part, fold, x));
+    coop__rake rake = coop__fill_rake(part, fold, x);
+    if (COOP__RAKES(part, &rake, fold)) {
+        coop__u32 lane = part->lanes.lane, first = part->rank * rake.threads, half = 4 * COOP__WORDS(fold);
+        x = first < part->count ? coop__fold_four(fold, COOP__RAKED(&rake, first)) : COOP__NEUTRAL(fold);
+        if (rake.fours == 2 && first + half < part->count)
+            x = COOP__OPERATE(fold, x, coop__fold_four(fold, COOP__RAKED(&rake, first) + half));
         x = coop__fold_four_lanes(fold, x, lane, 1);
-        x = coop__join(fold, x, coop__shuffle_xor(x, lane, 4));
-        if (spread == 5) x = coop__fold_four_lanes(fold, x, lane, 8);
-        if (lane % (1U << spread) == 0) rake.results[part->rank >> spread] = x;
+        x = COOP__OPERATE(fold, x, coop__trade(fold, x, lane, 4));
+        if (rake.tile == 16) x = COOP__OPERATE(fold, x, coop__trade(fold, x, lane, 8));
+        if (rake.tile == 32) x = coop__fold_four_lanes(fold, x, lane, 8);
+        coop__hand_out(part, &rake, fold, x);
     }
-    coop__part_barrier(part, true, true); /* the results are written, and the words may be reused */
-    return coop__fold_four(fold, rake.results);
+    coop__pass_part(part); /* the results are written, and the words may be reused */
+    coop__u32 r[4];
+    coop__load_words(r, rake.own + COOP_WARP_SIZE);
+    if (COOP__IS_WIDE(fold)) return COOP__OPERATE(fold, coop__get_number(fold, r), coop__get_number(fold, r + 2));
+    return COOP__OPERATE_ON_FOUR(fold, r[0], r[1], r[2], r[3]);
 }
 
-/* For 128, 256 or 512 threads. A quarter of them scan four words each, and a tile of those a quarter of the whole. */
-COOP__LAZY coop__u32 coop__rake_scan(const coop__part *part, coop__fold fold, coop__u32 x, bool exclusive,
+/* Replaces each of a raking lane's numbers by the fold of those before it in its section. */
+COOP__LAZY void coop__scan_section(const coop__part *part, const coop__rake *rake, coop__fold fold)
+{
+    coop__u32 words = COOP__WORDS(fold), first = part->rank * rake->threads, half = 4 * words,
+              *own = COOP__RAKED(rake, first);
+    coop__u64 neutral = COOP__NEUTRAL(fold),
+              n[8] = {neutral, neutral, neutral, neutral, neutral, neutral, neutral, neutral};
+    bool has_second = rake->fours == 2 && first + half < part->count;
+    if (first < part->count) coop__load_four(fold, n, own);
+    if (has_second) coop__load_four(fold, n + 4, own + half);
+    COOP_UNROLL
+    for (coop__u32 i = 1; i < 8; i++)
+        if (i < 4 * rake->fours) n[i] = COOP__OPERATE(fold, n[i - 1], n[i]);
+
+    coop__lanes tile = coop__tile_of(part->lanes.lane, rake->tile);
+    coop__u32 before[2], sum[2], prefixes[16];
+    coop__set_number(fold, before, rake->fours == 2 ? n[7] : n[3]);
+    coop__lanes_scan(&tile, fold, 0, before, true, sum);
+    coop__lanes_move(&tile, sum, words, rake->tile - 1);
+    coop__hand_out(part, rake, fold, coop__get_number(fold, sum));
+
+    coop__u64 base = tile.rank == 0 ? neutral : coop__get_number(fold, before);
+    COOP_UNROLL
+    for (coop__u32 i = 0; i < 8; i++)
+        coop__set_number(fold, prefixes + (coop__u32)(i * words), i == 0 ? base : COOP__OPERATE(fold, base, n[i - 1]));
+    COOP_UNROLL
+    for (coop__u32 i = 0; i < 16; i += 4)
+        if (i < half ? first < part->count : i < 2 * half && has_second) coop__store_words(own + i, prefixes + i);
+}
+
+COOP__LAZY coop__u64 coop__rake_scan(const coop__part *part, coop__fold fold, coop__u64 x, bool exclusive,
                                      coop__u32 *total)
 {
-    coop__rake rake = coop__fill_rake(part, x);
-    coop__u32 quarter = part->count / 4, tile = quarter / 4;
-    if (part->rank < quarter) {
-        coop__u32 *own = rake.words + (coop__u32)(4 * part->rank), lane = part->context->lane, sum;
-        coop__lanes lanes = {COOP__ALL_LANES, tile, lane & (tile - 1), lane & (0 - tile), lane, false, true, true};
-        coop_vector four = coop_load_vector(own);
-        coop__u32 one = four.u32[0], two = coop__join(fold, one, four.u32[1]),
-                  three = coop__join(fold, two, four.u32[2]);
-        coop__u32 before = coop__join(fold, three, four.u32[3]);
-        coop__lanes_scan(&lanes, fold, 0, &before, true, &sum);
-        if (lanes.rank == 0) coop__set_neutral(fold, &before);
-        /* NOLINTNEXTLINE(clang-analyzer-core.DivideZero): a tile has 8 lanes or more */
-        if (lanes.rank == tile - 1) rake.results[part->rank / tile] = sum;
-        four.u32[0] = before;
-        four.u32[1] = coop__join(fold, before, one);
-        four.u32[2] = coop__join(fold, before, two);
-        four.u32[3] = coop__join(fold, before, three);
-        coop_store_vector(own, four);
+    coop__u32 words = COOP__WORDS(fold), lane = part->lanes.lane, r[4];
+    coop__u64 other = words == 2 ? coop__neighbours_number(part, fold, x) : 0;
+    coop__rake rake = coop__fill_rake(part, fold, words == 2 ? COOP__OPERATE(fold, x, other) : x);
+    if (COOP__RAKES(part, &rake, fold)) coop__scan_section(part, &rake, fold);
+    coop__pass_part(part); /* each number has become its prefix within its section */
+    coop__load_words(r, rake.own + COOP_WARP_SIZE);
+    coop__u64 prefix = coop__get_number(fold, rake.own + (lane & (0 - words)));
+    coop__sync_lanes(COOP__ALL_LANES); /* all lanes have read before some use the area for an exchange */
+
+    coop__u32 section = rake.tile * rake.threads;
+    coop__u64 sum = coop__get_number(fold, r), earlier = COOP__NEUTRAL(fold);
+    COOP_UNROLL
+    for (coop__u32 i = 1; i < 4; i++) {
+        if (i * words >= 4) continue;
+        if (part->rank >= i * section) earlier = sum;
+        sum = COOP__OPERATE(fold, sum, coop__get_number(fold, r + (coop__u32)(i * words)));
     }
-    coop__part_barrier(part, true, true); /* each word has become its prefix within its quarter */
-    coop_vector sums = coop_load_vector(rake.results);
-    coop__u32 prefix = rake.words[part->rank], two = coop__join(fold, sums.u32[0], sums.u32[1]),
-              three = coop__join(fold, two, sums.u32[2]);
-    *total = coop__join(fold, three, sums.u32[3]);
-    if (part->rank >= quarter)
-        prefix = coop__join(fold,
-                            part->rank >= 3 * quarter   ? three
-                            : part->rank >= 2 * quarter ? two
-                                                        : sums.u32[0],
-                            prefix);
-    return exclusive ? prefix : coop__join(fold, prefix, x);
+    coop__set_number(fold, total, sum);
+    prefix = COOP__OPERATE(fold, earlier, prefix);
+    if (words == 2 && lane % 2) prefix = COOP__OPERATE(fold, prefix, other);
+    return exclusive ? prefix : COOP__OPERATE(fold, prefix, x);
 }
 
 #endif

@@ -4,37 +4,37 @@
 
 #include "../value/fold.h"
 
-#define COOP__REDUX_SERVES(fold)                                                 \
-    (COOP__HAS_REDUX && !COOP__IS_STRUCT(fold) && COOP__OP(fold) != COOP_PRODUCT \
-     && (COOP__OP(fold) != COOP_SUM || !COOP__IS_FLOAT(COOP__TYPE(fold))))
+#define COOP__REDUX_SERVES(fold)                                                  \
+    (COOP__HAS_REDUX && (fold) & COOP__COMMUTES && COOP__OP(fold) != COOP_PRODUCT \
+     && (COOP__OP(fold) != COOP_SUM || !COOP__IS_FLOAT(fold)))
 
-/* As coop__float_key. */
-COOP__INLINE coop__u64 coop__double_key(coop__u64 bits) { return bits ^ ((coop__u64)((coop_index)bits >> 63) >> 1); }
-
-/* The best upper half, and then the best lower half among the lanes that have it. */
-COOP_FN coop__u64 coop__redux_best(coop__u32 lanes, coop_op op, bool is_signed, coop__u64 x)
+/* Of 64 bits, the best upper half, and then the best lower half among the lanes that have it. */
+COOP_FN coop__u64 coop__redux_best(coop__lane_mask lanes, coop_op op, bool is_signed, coop__u64 x)
 {
     coop__u32 upper = coop__redux(lanes, op, is_signed, (coop__u32)(x >> 32)), worst = op == COOP_MIN ? ~0U : 0;
     return (coop__u64)upper << 32 | coop__redux(lanes, op, false, upper == x >> 32 ? (coop__u32)x : worst);
 }
 
-COOP_FN coop__u64 coop__redux_number(coop__u32 lanes, coop__type type, coop_op op, coop__u64 x)
+COOP_FN coop__u64 coop__redux_number(coop__lane_mask lanes, coop__fold fold, coop__u64 x)
 {
+    coop_op op = COOP__OP(fold);
     coop__u32 lower = (coop__u32)x, upper = (coop__u32)(x >> 32);
-    bool picks = op == COOP_MIN || op == COOP_MAX;
+    bool picks = op == COOP_MIN || op == COOP_MAX, negates = op == COOP_MAX;
     /* A float max is the min of the negations. NaN becomes the highest key, which loses to every number. */
-    if (picks && type == COOP__F32) {
-        coop__u32 key =
-            coop__redux(lanes, COOP_MIN, true, coop__float_key(coop__float_canonical(lower, op == COOP_MAX), false));
-        return coop__float_key(key, op == COOP_MAX);
+    if (picks && COOP__ELEMENT(fold) == COOP__FLOAT) {
+        coop__u64 key = coop__ordered_key(COOP__FLOAT, coop__float_canonical(lower, negates), false);
+        return coop__ordered_key(COOP__FLOAT, coop__redux(lanes, COOP_MIN, true, (coop__u32)key), negates);
     }
-    if (picks && type == COOP__F64) {
-        coop__u64 flip = op == COOP_MAX ? 1ULL << 63 : 0,
-                  key = x << 1 > 0x7ffULL << 53 ? ~0ULL >> 1 : coop__double_key(x ^ flip);
-        return coop__double_key(coop__redux_best(lanes, COOP_MIN, true, key)) ^ flip;
+    if (picks && COOP__ELEMENT(fold) == COOP__DOUBLE) {
+        coop__u64 sign = COOP__SIGN_BIT(COOP__DOUBLE), bits = COOP__IS_NAN(COOP__DOUBLE, x) ? sign - 1
+                                                              : negates                     ? x ^ sign
+                                                                                            : x;
+        return coop__ordered_key(COOP__DOUBLE,
+                                 coop__redux_best(lanes, COOP_MIN, true, coop__ordered_key(COOP__DOUBLE, bits, false)),
+                                 negates);
     }
-    if (type < COOP__I64) return coop__redux(lanes, op, type == COOP__I32, lower);
-    if (picks) return coop__redux_best(lanes, op, type == COOP__I64, x);
+    if (!COOP__IS_WIDE(fold)) return coop__redux(lanes, op, COOP__IS_SIGNED(fold), lower);
+    if (picks) return coop__redux_best(lanes, op, COOP__IS_SIGNED(fold), x);
 
     coop__u32 lowers = coop__redux(lanes, op, false, lower), uppers = coop__redux(lanes, op, false, upper);
     if (op == COOP_SUM) {
@@ -45,15 +45,13 @@ COOP_FN coop__u64 coop__redux_number(coop__u32 lanes, coop__type type, coop_op o
     return (coop__u64)uppers << 32 | lowers;
 }
 
-COOP_FN void coop__redux_words(coop__u32 lanes, coop__fold fold, coop__u32 *x)
+COOP_FN void coop__redux_words(coop__lane_mask lanes, coop__fold fold, coop__u32 *x)
 {
-    coop__type type = COOP__TYPE(fold);
     coop__u32 i = 0;
     do
-        coop__set_number(
-            type, x + i,
-            COOP__ONCE_KNOWN(fold, coop__redux_number)(lanes, type, COOP__OP(fold), coop__get_number(type, x + i)));
-    while (COOP__NEXT(i, COOP__STEP(fold), COOP__WORDS(fold)));
+        coop__set_number(fold, x + i,
+                         COOP__ONCE_KNOWN(fold, coop__redux_number)(lanes, fold, coop__get_number(fold, x + i)));
+    while (COOP__NEXT(i, COOP__NUMBER_WORDS(fold), COOP__WORDS(fold)));
 }
 
 #endif

@@ -9,8 +9,18 @@
 /* With a run-time operator, the analyzer loses the other fields of a coop__fold. */
 /* NOLINTBEGIN(clang-analyzer-core.CallAndMessage, clang-analyzer-core.uninitialized.Assign) */
 
-/* The whole warp is a constant mask, which spares the hardware a check of the mask at each instruction. */
-#define COOP__MASK(lanes) ((lanes)->with_warp || (lanes)->count == 32 ? COOP__ALL_LANES : (lanes)->mask)
+/* The caller's tile, where all 32 lanes make a call in tiles of `count`. */
+COOP__LAZY coop__lanes coop__tile_of(coop__u32 lane, coop__u32 count)
+{
+    coop__lanes lanes = COOP__ZEROS;
+    lanes.count = count;
+    lanes.lane = lane;
+    lanes.rank = lane & (count - 1);
+    lanes.first = lane - lanes.rank;
+    lanes.mask = COOP__LOWEST_LANES(count) << lanes.first;
+    lanes.tile = lanes.with_warp = true;
+    return lanes;
+}
 
 /* Each lane takes the value of the member of rank `from`. */
 COOP_FN void coop__lanes_move(const coop__lanes *lanes, coop__u32 *x, coop__u32 words, coop__u32 from)
@@ -20,7 +30,7 @@ COOP_FN void coop__lanes_move(const coop__lanes *lanes, coop__u32 *x, coop__u32 
     while (COOP__NEXT(i, 1, words));
 }
 
-COOP__LAZY coop__u32 coop__lanes_ballot(const coop__lanes *lanes, bool predicate)
+COOP__LAZY coop__lane_mask coop__lanes_ballot(const coop__lanes *lanes, bool predicate)
 {
     return coop__ballot(COOP__MASK(lanes), predicate) & lanes->mask;
 }
@@ -33,9 +43,9 @@ COOP__LAZY coop__u32 coop__lanes_ballot(const coop__lanes *lanes, bool predicate
 COOP_FN bool coop__in_step(const coop__lanes *lanes, coop__fold fold)
 {
     coop__u32 count = lanes->count, words = COOP__WORDS(fold), active = 0;
-    if (count == 32) return true;
+    if (count == COOP_WARP_SIZE) return true;
     if (!lanes->tile || lanes->with_warp) return lanes->tile;
-    if (COOP__IS_STRUCT(fold) || words != COOP__STEP(fold)) return false;
+    if (!COOP__IS_ONE_NUMBER(fold)) return false;
     if (count == 2) active = coop__active_lanes(2 << 8 | words);
     if (count == 4) active = coop__active_lanes(4 << 8 | words);
     if (count == 8) active = coop__active_lanes(8 << 8 | words);
@@ -46,7 +56,7 @@ COOP_FN bool coop__in_step(const coop__lanes *lanes, coop__fold fold)
 /* x = x op other where the caller's is the lower half, else other op x. */
 COOP_FN void coop__join_halves(coop__fold fold, coop__combiner *user, coop__u32 *x, coop__u32 *other, bool is_upper)
 {
-    for (coop__u32 i = 0; COOP__IS_STRUCT(fold) && i < COOP__WORDS(fold); i++) {
+    for (coop__u32 i = 0; !(fold & COOP__COMMUTES) && i < COOP__WORDS(fold); i++) {
         coop__u32 own = x[i];
         x[i] = is_upper ? other[i] : own;
         other[i] = is_upper ? own : other[i];
@@ -64,7 +74,7 @@ COOP_FN void coop__swap_if(bool swaps, coop__u64 *a, coop__u64 *b)
 /* The number that is `given` by the lane `distance` away. */
 COOP_FN coop__u64 coop__trade(coop__fold fold, coop__u64 given, coop__u32 lane, coop__u32 distance)
 {
-    coop__u64 upper = COOP__STEP(fold) == 2 ? coop__shuffle_xor((coop__u32)(given >> 32), lane, distance) : 0;
+    coop__u64 upper = COOP__IS_WIDE(fold) ? coop__shuffle_xor((coop__u32)(given >> 32), lane, distance) : 0;
     return upper << 32 | coop__shuffle_xor((coop__u32)given, lane, distance);
 }
 
@@ -90,8 +100,7 @@ COOP_FN coop__u64 coop__trade_numbers(coop__fold fold, coop__u64 *n, coop__u32 l
  */
 COOP_FN void coop__reduce_transposed(const coop__lanes *lanes, coop__fold fold, coop__u32 *x)
 {
-    coop__type type = COOP__TYPE(fold);
-    coop__u32 words = COOP__STEP(fold), left = COOP__WORDS(fold) / words;
+    coop__u32 words = COOP__NUMBER_WORDS(fold), left = COOP__WORDS(fold) / words;
     COOP_UNROLL
     for (coop__u32 step = 0; step < 3; step++) {
         coop__u32 distance = 1U << 2 * step;
@@ -103,8 +112,8 @@ COOP_FN void coop__reduce_transposed(const coop__lanes *lanes, coop__fold fold, 
             COOP_UNROLL
             for (coop__u32 i = 0; i < 4; i++)
                 four[i] = coop__get_number(
-                    type, x + (coop__u32)((first + i < left ? first + i : (first + i) % 2 % left) * words));
-            coop__set_number(type, x + (coop__u32)(first / 4 * words),
+                    fold, x + (coop__u32)((first + i < left ? first + i : (first + i) % 2 % left) * words));
+            coop__set_number(fold, x + (coop__u32)(first / 4 * words),
                              coop__trade_numbers(fold, four, lanes->lane, distance, 4 * distance <= lanes->count));
         }
         left = (left + 3) / 4;
@@ -113,12 +122,12 @@ COOP_FN void coop__reduce_transposed(const coop__lanes *lanes, coop__fold fold, 
         x[i] = coop__shuffle(COOP__ALL_LANES, x[i % words], lanes->first + i / words);
 }
 
-/* The fold of a one-word number over four lanes, `distance` apart. It takes three shuffles, but waits only once. */
-COOP_FN coop__u32 coop__fold_four_lanes(coop__fold fold, coop__u32 x, coop__u32 lane, coop__u32 distance)
+/* The fold of a number over four lanes, `distance` apart. It takes three shuffles, but waits only once. */
+COOP_FN coop__u64 coop__fold_four_lanes(coop__fold fold, coop__u64 x, coop__u32 lane, coop__u32 distance)
 {
-    coop__u32 four[4] = {x, coop__shuffle_xor(x, lane, distance), coop__shuffle_xor(x, lane, 2 * distance),
-                         coop__shuffle_xor(x, lane, 3 * distance)};
-    return coop__join_four(fold, four);
+    coop__u64 second = coop__trade(fold, x, lane, distance), third = coop__trade(fold, x, lane, 2 * distance),
+              fourth = coop__trade(fold, x, lane, 3 * distance);
+    return COOP__OPERATE_ON_FOUR(fold, x, second, third, fourth);
 }
 
 /*
@@ -129,13 +138,13 @@ COOP_FN coop__u32 coop__fold_four_lanes(coop__fold fold, coop__u32 x, coop__u32 
 COOP_FN void coop__reduce_in_step(const coop__lanes *lanes, coop__fold fold, coop__combiner *user, coop__u32 *x,
                                   coop__u32 done, bool padded)
 {
-    coop__u32 other[COOP__MAX_WORDS], words = COOP__WORDS(fold), numbers = words / COOP__STEP(fold);
-    if (!COOP__IS_STRUCT(fold) && numbers >= 4 && numbers <= lanes->count && !padded) {
+    coop__u32 other[COOP__MAX_WORDS], words = COOP__WORDS(fold), numbers = words / COOP__NUMBER_WORDS(fold);
+    if (fold & COOP__COMMUTES && numbers >= 4 && numbers <= lanes->count && !padded) {
         coop__reduce_transposed(lanes, fold, x);
         return;
     }
     COOP_UNROLL
-    for (coop__u32 step = 0; step < 5; step++) {
+    for (coop__u32 step = 0; step < COOP__LANE_BITS; step++) {
         coop__u32 distance = 1U << step, i = 0;
         if (distance < done || distance >= lanes->count) continue;
         do other[i] = coop__shuffle_xor(x[i], lanes->lane, distance);
@@ -151,13 +160,14 @@ COOP_FN void coop__reduce_in_step(const coop__lanes *lanes, coop__fold fold, coo
 COOP_FN void coop__lanes_reduce(const coop__lanes *lanes, coop__fold fold, coop__combiner *user, coop__u32 *x)
 {
     coop__u32 other[COOP__MAX_WORDS], words = COOP__WORDS(fold), count = lanes->count;
-    if (COOP__REDUX_SERVES(fold) && count == 32) {
-        coop__redux_words(COOP__ALL_LANES, fold, x);
+    /* The hardware serves one group of a warp at a time, which is quicker than finding lanes by their ranks. */
+    if (COOP__REDUX_SERVES(fold) && (lanes->is_warp || lanes->scattered || count == COOP_WARP_SIZE)) {
+        coop__redux_words(lanes->scattered ? lanes->mask : COOP__ALL_LANES, fold, x);
     } else if (COOP__LIKELY(coop__in_step(lanes, fold))) {
         /* Two levels in one round of three shuffles win back the time that the test took: tile8_sum_f32. */
-        bool hurries = words == 1 && !COOP__IS_STRUCT(fold) && !lanes->with_warp && count == 8;
-        if (hurries) x[0] = coop__fold_four_lanes(fold, x[0], lanes->lane, 1);
-        coop__reduce_in_step(lanes, fold, user, x, hurries ? 4 : 1, false);
+        coop__u32 done = words == 1 && fold & COOP__COMMUTES && !lanes->with_warp && count == 8 ? 4 : 1;
+        if (done == 4) x[0] = (coop__u32)coop__fold_four_lanes(fold, x[0], lanes->lane, 1);
+        coop__reduce_in_step(lanes, fold, user, x, done, false);
     } else {
         /* Any lanes. All ranks of a subtree hold its fold, so the sibling's first rank speaks for it, if it exists. */
         for (coop__u32 distance = 1; distance < count; distance *= 2) {
@@ -170,6 +180,9 @@ COOP_FN void coop__lanes_reduce(const coop__lanes *lanes, coop__fold fold, coop_
     }
 }
 
+/* Lanes that are in step shuffle within this many. A scan reads only lower lanes, so a warp need not be full for it. */
+#define COOP__WIDTH(lanes) ((lanes)->is_warp ? COOP_WARP_SIZE : (lanes)->count)
+
 /* x becomes the value of the member `distance` ranks below, or stays. */
 COOP__LAZY void coop__lanes_shift(const coop__lanes *lanes, bool in_step, coop__u32 *x, coop__u32 words,
                                   coop__u32 distance)
@@ -178,15 +191,16 @@ COOP__LAZY void coop__lanes_shift(const coop__lanes *lanes, bool in_step, coop__
     if (!in_step)
         coop__lanes_move(lanes, x, words, lanes->rank >= distance ? lanes->rank - distance : lanes->rank);
     else
-        do x[i] = coop__shuffle_up(x[i], lanes->lane, distance, lanes->count);
+        do x[i] = coop__shuffle_up(x[i], lanes->lane, distance, COOP__WIDTH(lanes));
         while (COOP__NEXT(i, 1, words));
 }
 
 COOP__LAZY void coop__scan_step(const coop__lanes *lanes, bool in_step, coop__fold fold, coop__combiner *user,
                                 coop__u32 *x, coop__u32 distance)
 {
-    if (in_step && (fold == COOP__NUMBERS(COOP__I32, COOP_SUM, 1) || fold == COOP__NUMBERS(COOP__U32, COOP_SUM, 1))) {
-        x[0] = coop__add_up(x[0], lanes->lane, distance, lanes->count);
+    if (in_step
+        && (fold == COOP__NUMBERS(COOP__INT32, COOP_SUM, 1) || fold == COOP__NUMBERS(COOP__UINT32, COOP_SUM, 1))) {
+        x[0] = coop__add_up(x[0], lanes->lane, distance, COOP__WIDTH(lanes));
         return;
     }
     coop__u32 lower[COOP__MAX_WORDS];
@@ -199,22 +213,21 @@ COOP__LAZY void coop__scan_step(const coop__lanes *lanes, bool in_step, coop__fo
 COOP__LAZY void coop__lanes_scan(const coop__lanes *lanes, coop__fold fold, coop__combiner *user, coop__u32 *x,
                                  bool exclusive, coop__u32 *sum)
 {
-    coop__type type = COOP__TYPE(fold);
-    bool in_step = coop__in_step(lanes, fold);
+    bool in_step = lanes->is_warp || coop__in_step(lanes, fold);
     coop__copy_words(sum, x, COOP__WORDS(fold));
     if (in_step) {
         COOP_UNROLL
-        for (coop__u32 step = 0; step < 5; step++)
-            if (1U << step < lanes->count) coop__scan_step(lanes, true, fold, user, sum, 1U << step);
+        for (coop__u32 step = 0; step < COOP__LANE_BITS; step++)
+            if (1U << step < COOP__WIDTH(lanes)) coop__scan_step(lanes, true, fold, user, sum, 1U << step);
     } else {
         COOP__ROLLED
         for (coop__u32 distance = 1; distance < lanes->count; distance *= 2)
             coop__scan_step(lanes, false, fold, user, sum, distance);
     }
     /* Sibling tiles that are in step may have different operators, so they cannot skip the shuffle. */
-    if (exclusive && !COOP__IS_STRUCT(fold) && !COOP__IS_FLOAT(type) && COOP__OP(fold) == COOP_SUM
-        && lanes->mask == COOP__ALL_LANES) {
-        coop__set_number(type, x, coop__get_number(type, sum) - coop__get_number(type, x));
+    if (exclusive && fold & COOP__COMMUTES && !COOP__IS_FLOAT(fold) && COOP__OP(fold) == COOP_SUM
+        && COOP__WIDTH(lanes) == COOP_WARP_SIZE) {
+        coop__set_number(fold, x, coop__get_number(fold, sum) - coop__get_number(fold, x));
         return;
     }
     coop__copy_words(x, sum, COOP__WORDS(fold));

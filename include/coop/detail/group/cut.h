@@ -2,32 +2,33 @@
 #ifndef COOP__GROUP_CUT_H
 #define COOP__GROUP_CUT_H
 
-#include "../../count.h"
-#include "../../mapping.h"
+#include "mapping.h"
+#include "tally.h"
 
 /* The subgroups so far, as the caller sees them. Sizes and ranks are in units. */
 typedef struct {
-    coop_group parent;
-    coop_level unit;
-    bool is_virtual;
-
     coop_index size, rank; /* of the caller's subgroup */
     coop_index groups, group;
     bool is_member;
+
+    coop_group parent;
+    coop_level unit;
+    bool is_virtual;
 
     /* The subgroups' sizes are those of `pattern`, repeated: its list, or else its one length n. */
     coop_mapping pattern;
     /* After a partition, sizes depend on the data and there is no pattern. */
     bool partitioned;
-    coop__u32 lanes;
+    coop__lane_mask lanes;
 
-    /* As in coop__team and coop_group. `starts` and `edges` are in threads. */
+    /* As in coop__team and coop_group. `most` and `starts` are in threads. */
     coop_level reach, fixed_reach;
-    coop__u32 starts;
+    coop__u32 most, starts;
     coop__u32 edges;  /* every size so far, ORed */
     bool even, whole; /* whole: nothing has been cut yet */
     bool steady;      /* every mapping so far was made from constants */
     coop_index fixed_size, fixed_groups;
+    coop__u64 digest; /* of the mappings, for the checker to compare */
 } coop__cut;
 
 COOP__LAZY coop__cut coop__start_cut(coop_level unit, coop_group parent, bool is_virtual)
@@ -38,27 +39,23 @@ COOP__LAZY coop__cut coop__start_cut(coop_level unit, coop_group parent, bool is
     coop__tally units = coop__tally_units(unit, &parent);
     coop__team *team = &parent.members;
     /* Seen from its own block, a subgroup of several blocks may start that many units earlier. */
-    coop__u32 per_block = team->reach <= COOP_BLOCK ? 0 : unit == COOP_THREAD ? c->threads : 32 * c->warps;
-    coop__cut cut = {parent,
-                     unit,
-                     is_virtual,
-                     units.count,
-                     units.rank,
-                     1,
-                     0,
-                     true,
-                     coop_group_by(units.count),
-                     false,
-                     team->lanes,
-                     team->reach,
-                     parent.fixed_reach,
-                     team->starts | per_block,
-                     0,
-                     true,
-                     true,
-                     parent.fixed_units >= 0 && c->fixed_threads >= 0,
-                     coop__static_count(unit, parent),
-                     1};
+    coop__u32 per_block = team->reach <= COOP_BLOCK ? 0 : unit == COOP_THREAD ? c->threads : COOP_WARP_SIZE * c->warps;
+    coop__cut cut = COOP__ZEROS;
+    cut.parent = parent;
+    cut.unit = unit;
+    cut.is_virtual = is_virtual;
+    cut.size = units.count;
+    cut.rank = units.rank;
+    cut.groups = cut.fixed_groups = 1;
+    cut.pattern = coop__mapping(COOP__GROUP_BY, false, units.count);
+    cut.lanes = team->lanes;
+    cut.reach = team->reach;
+    cut.fixed_reach = parent.fixed_reach;
+    cut.most = team->most;
+    cut.starts = team->starts | per_block;
+    cut.is_member = cut.even = cut.whole = true;
+    cut.steady = parent.fixed_units >= 0 && c->fixed_threads >= 0;
+    cut.fixed_size = coop__static_count(unit, parent);
     return cut;
 }
 
@@ -69,6 +66,8 @@ COOP__INLINE coop_index coop__divide(const coop__cut *cut, coop_index a, coop_in
                                                    : (coop_index)((coop__u64)a / (coop__u64)b);
 }
 
+#define COOP__DIGEST(digest, more) ((digest) * 1000003 + (coop__u64)(more))
+
 /* What a mapping that cuts runs makes of any one group. */
 typedef struct {
     coop_index total, longest; /* of the sizes */
@@ -76,12 +75,14 @@ typedef struct {
     coop__u32 edges;
     bool even;
     coop_index index, start, size; /* of the run that holds the rank asked about; size is 0 if none does */
+    coop__u64 digest;
 } coop__runs;
 
 COOP__LAZY coop__runs coop__listed_runs(const coop__cut *cut, const coop_mapping *mapping, coop_index rank)
 {
     coop__sizes listed = mapping->listed; /* indexed apart from the mapping, whose other fields can then fold at once */
-    coop__runs runs = {0, 0, 0, 0, true, 0, 0, 0};
+    coop__runs runs = COOP__ZEROS;
+    runs.even = true;
     COOP__RULE(mapping->n > 0, cut->parent.site, COOP__BAD_MAPPING, "group_as needs at least one size, and has %lld",
                mapping->n, 0, 0);
     for (int i = 0; i < mapping->n; i++) {
@@ -98,6 +99,7 @@ COOP__LAZY coop__runs coop__listed_runs(const coop__cut *cut, const coop_mapping
         runs.even = runs.even && (i == 0 || size == runs.longest);
         runs.longest = size > runs.longest ? size : runs.longest;
         runs.total += size;
+        runs.digest = COOP__DIGEST(runs.digest, size);
     }
     return runs;
 }
@@ -105,7 +107,11 @@ COOP__LAZY coop__runs coop__listed_runs(const coop__cut *cut, const coop_mapping
 COOP__LAZY coop__runs coop__runs_of(const coop__cut *cut, const coop_mapping *mapping)
 {
     if (mapping->kind == COOP__GROUP_AS) return coop__listed_runs(cut, mapping, cut->rank);
-    coop__runs runs = {mapping->n, mapping->n, 0, (coop__u32)mapping->n, true, 0, 0, mapping->n};
+    coop__runs runs = COOP__ZEROS;
+    runs.total = runs.longest = runs.size = mapping->n;
+    runs.edges = (coop__u32)mapping->n;
+    runs.digest = (coop__u64)mapping->n;
+    runs.even = true;
     if (mapping->kind == COOP__TAKE) {
         COOP__RULE(mapping->n >= 0, cut->parent.site, COOP__BAD_MAPPING,
                    "take(%lld) asks for a negative number of units", mapping->n, 0, 0);
@@ -165,7 +171,8 @@ COOP__LAZY coop__tally coop__yield_of_pattern(const coop__cut *cut, const coop_m
 }
 
 /* After a partition: each group's first lane speaks for its `yield`. All the parent's lanes call. */
-COOP__OUTLINE coop__tally coop__yield_of_lanes(coop__u32 parent_lanes, bool speaks, coop__u32 group, coop__u32 yield)
+COOP__OUTLINE coop__tally coop__yield_of_lanes(coop__lane_mask parent_lanes, bool speaks, coop__u32 group,
+                                               coop__u32 yield)
 {
     coop__tally tally = {0, 0};
     for (coop__u32 left = coop__ballot(parent_lanes, speaks); left; left &= left - 1) {
@@ -177,15 +184,15 @@ COOP__OUTLINE coop__tally coop__yield_of_lanes(coop__u32 parent_lanes, bool spea
     return tally;
 }
 
-COOP__LAZY coop__u32 coop__parent_lanes(const coop__cut *cut)
+COOP__LAZY coop__lane_mask coop__parent_lanes(const coop__cut *cut)
 {
     return coop__lanes_of(cut->parent.context, &cut->parent.members).mask;
 }
 
 /* The lanes of `lanes` that have ranks in [start, start + size). */
-COOP__LAZY coop__u32 coop__run_of_lanes(coop__u32 lanes, coop__u32 start, coop__u32 size)
+COOP__LAZY coop__lane_mask coop__run_of_lanes(coop__lane_mask lanes, coop__u32 start, coop__u32 size)
 {
-    coop__u32 run = 0;
+    coop__lane_mask run = 0;
     for (coop__u32 rank = 0; lanes; rank++, lanes &= lanes - 1)
         if (rank - start < size) run |= lanes & (0 - lanes);
     return run;
@@ -194,7 +201,7 @@ COOP__LAZY coop__u32 coop__run_of_lanes(coop__u32 lanes, coop__u32 start, coop__
 /* Narrows the facts by what the runs' lengths and starts guarantee. */
 COOP__LAZY void coop__learn(coop__cut *cut, const coop_mapping *mapping, const coop__runs *runs)
 {
-    coop__u32 scale = cut->unit == COOP_THREAD ? 1 : 32;
+    coop__u32 scale = cut->unit == COOP_THREAD ? 1 : COOP_WARP_SIZE;
     cut->starts |= runs->steps * scale;
     cut->edges |= runs->edges;
     cut->even = runs->even;
@@ -203,10 +210,11 @@ COOP__LAZY void coop__learn(coop__cut *cut, const coop_mapping *mapping, const c
 
     coop_index threads = runs->longest * scale, alignment = cut->starts & (0 - cut->starts);
     bool is_aligned = cut->unit <= COOP_WARP && (cut->starts == 0 || threads <= alignment);
-    coop_level reach = runs->longest <= 1 ? cut->unit
-                       : !is_aligned      ? COOP_GRID
-                       : threads <= 32    ? COOP_WARP
-                                          : COOP_BLOCK;
+    coop_level reach = runs->longest <= 1          ? cut->unit
+                       : !is_aligned               ? COOP_GRID
+                       : threads <= COOP_WARP_SIZE ? COOP_WARP
+                                                   : COOP_BLOCK;
+    if (mapping->fixed && cut->unit <= COOP_WARP && threads < cut->most) cut->most = (coop__u32)threads;
     if (reach < cut->reach) cut->reach = reach;
     if (cut->steady && reach < cut->fixed_reach) cut->fixed_reach = reach;
 
@@ -244,6 +252,7 @@ COOP__LAZY void coop__cut_runs(coop__cut *cut, const coop_mapping *mapping)
     cut->size = runs.even ? runs.longest : runs.size;
     cut->rank -= runs.start;
     cut->pattern = *mapping;
+    cut->digest = COOP__DIGEST(cut->digest, runs.digest);
     coop__learn(cut, mapping, &runs);
     if (is_fixed) cut->fixed_groups = cut->groups;
 }
@@ -254,10 +263,10 @@ COOP__LAZY void coop__partition(coop__cut *cut, coop__mapping_kind kind, coop_in
     COOP__UNUSED coop__site site = cut->parent.site;
     COOP__RULE(cut->unit == COOP_THREAD, site, COOP__BAD_MAPPING,
                "a partition divides threads, so its unit must be COOP_THREAD", 0, 0, 0);
-    COOP__RULE(coop__within_warp(c, &cut->parent.members), site, COOP__BAD_GROUP,
+    COOP__RULE(COOP__WITHIN_WARP(&cut->parent.members), site, COOP__BAD_GROUP,
                "a partition needs a parent within one warp, and these %lld threads are not", cut->parent.members.count,
                0, 0);
-    coop__announce(c, &cut->parent.members, site, true, kind);
+    COOP__MEET(&cut->parent, &cut->parent.members, true, COOP__TERMS("partitions", kind));
 
     coop__u32 parent = coop__parent_lanes(cut), lane = c->lane, peers = parent;
     if (!cut->is_member)
@@ -265,10 +274,10 @@ COOP__LAZY void coop__partition(coop__cut *cut, coop__mapping_kind kind, coop_in
     else if (cut->partitioned || cut->parent.members.scattered)
         peers = cut->lanes;
     else if (!cut->whole)
-        peers = COOP__ALL_LANES >> (32 - cut->size) << (lane - cut->rank);
+        peers = COOP__LOWEST_LANES(cut->size) << (lane - cut->rank);
 
     if (kind == COOP__BINARY) {
-        coop__u32 holds = coop__ballot(parent, label != 0);
+        coop__lane_mask holds = coop__ballot(parent, label != 0);
         cut->lanes = peers & (label ? holds : ~holds);
         cut->group += label ? cut->groups : 0;
         cut->groups *= 2;
@@ -293,6 +302,7 @@ COOP__LAZY void coop__partition(coop__cut *cut, coop__mapping_kind kind, coop_in
 
 COOP__LAZY coop__cut *coop__apply(coop__cut *cut, coop_mapping mapping)
 {
+    cut->digest = COOP__DIGEST(cut->digest, 2 * mapping.kind + mapping.exhaustive);
     if (mapping.kind >= COOP__BINARY)
         coop__partition(cut, mapping.kind, mapping.n);
     else if (mapping.kind != COOP__IDENTITY)

@@ -3,9 +3,7 @@
 #define COOP__GROUP_PLACE_H
 
 #include "../../target/target.h"
-
-#define COOP__MIN(a, b) ((a) < (b) ? (a) : (b))
-#define COOP__IS_POWER_OF_TWO(n) (((n) & ((n) - 1)) == 0)
+#include "../base/macros.h"
 
 typedef struct {
     coop__u32 x, y, z;

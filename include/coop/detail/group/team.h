@@ -7,37 +7,64 @@
 
 #include "context.h"
 
+/*
+ * The kind decides how a team's threads meet. Each is a bit, so that a compiler can rule some out even where run-time
+ * sizes choose among the others.
+ */
+typedef enum {
+    COOP__KIND_LANES = 1,       /* within one warp */
+    COOP__KIND_BLOCK = 2,       /* all of one block */
+    COOP__KIND_NAMED_RUN = 4,   /* an aligned run of warps that has a named barrier */
+    COOP__KIND_WARP_RUN = 8,    /* any other run of warps in a block */
+    COOP__KIND_THREAD_RUN = 16, /* a run of threads in a block that may begin or end within a warp */
+    COOP__KIND_CLUSTER = 32,    /* all of a cluster of several blocks */
+    COOP__KIND_GRID = 64,       /* all of a cooperative grid */
+    COOP__KIND_BLOCK_RUN = 128, /* anything else that lies in several blocks */
+} coop__kind;
+
+#define COOP__IS_KIND(kind, kinds) (((coop__u32)(kind) & (coop__u32)(kinds)) != 0)
+#define COOP__SPANS_BLOCKS(kind) COOP__IS_KIND(kind, COOP__KIND_CLUSTER | COOP__KIND_GRID | COOP__KIND_BLOCK_RUN)
+
 typedef struct {
-    coop_index count, rank;           /* in threads */
-    coop_index blocks, block_rank;    /* where whole_blocks */
-    coop__u32 lanes;                  /* where scattered */
-    coop__u32 barrier, first_barrier; /* where a run: its named barrier, and that of the first run of its size */
+    coop_index count, rank;        /* in threads */
+    coop_index blocks, block_rank; /* where whole_blocks */
+    coop__lane_mask lanes;         /* where scattered */
+    coop__kind kind;
 
     /*
-     * Facts that follow from the shape and the mappings alone. They are the same for all siblings, they fold where the
-     * sizes are constants, and they pick each collective's path. A fact that is false may still hold by chance.
+     * Facts that follow from the shape and the mappings alone. They are the same for all siblings, and they fold where
+     * the sizes are constants. A fact that is false may still hold by chance.
      */
     coop_level reach;  /* the team lies within one such unit */
+    coop__u32 most;    /* it has at most this many threads in a block. This is a constant even with run-time sizes */
     coop__u32 starts;  /* its first thread's id in the block is a multiple of this number's lowest bit, or 0 */
-    coop__u32 run;     /* it is an aligned run of this many warps, with a named barrier; or 0 */
+    coop__u32 level;   /* a named run is this many halvings of the block; else 0 */
     bool whole_warps;  /* it consists of warps of 32 lanes */
     bool whole_blocks; /* it holds every thread of each block that it touches */
-    bool is_cluster;   /* it is a whole cluster, of a shape that has clusters */
-    bool is_grid;      /* it is a whole cooperative grid */
     bool by_cluster;   /* its ranks go cluster by cluster */
     bool scattered;    /* its lanes need not be consecutive */
+    bool prepared;     /* its threads have set up the barriers that live in shared memory, and have met since */
     COOP__BY_ADDRESS
 } coop__team;
 
 #define COOP__LANES_BELOW(lane) ((1U << (lane)) - 1)
+#define COOP__LOWEST_LANES(count) (COOP__ALL_LANES >> (COOP_WARP_SIZE - (count)))
 
+/* Its kind is right if it lies within a warp. */
 COOP__INLINE coop__team coop__team_of_threads(coop_level reach, coop_index count, coop_index rank, coop__u32 starts)
 {
-    coop__team team = {count, rank, 1, 0, 0, 0, 0, reach, starts, 0, false, false, false, false, false, false};
+    coop__team team = COOP__ZEROS;
+    team.count = count;
+    team.rank = rank;
+    team.blocks = 1;
+    team.kind = COOP__KIND_LANES;
+    team.reach = reach;
+    team.most = COOP_WARP_SIZE;
+    team.starts = starts;
     return team;
 }
 
-COOP__INLINE coop__team coop__team_of_lanes(const coop__context *c, coop__u32 lanes)
+COOP__LAZY_INLINE coop__team coop__team_of_lanes(const coop__context *c, coop__lane_mask lanes)
 {
     coop__team team =
         coop__team_of_threads(COOP_WARP, coop__popc(lanes), coop__popc(lanes & COOP__LANES_BELOW(c->lane)), 1);
@@ -46,61 +73,64 @@ COOP__INLINE coop__team coop__team_of_lanes(const coop__context *c, coop__u32 la
     return team;
 }
 
-COOP__INLINE coop__team coop__team_of_blocks(const coop__context *c, coop_level reach, coop_index blocks,
-                                             coop_index block_rank, bool by_cluster)
+/* `kind` is the team's if it has several blocks. */
+COOP__INLINE coop__team coop__team_of_blocks(const coop__context *c, coop__kind kind, coop_level reach,
+                                             coop_index blocks, coop_index block_rank)
 {
     coop__team team = coop__team_of_threads(reach, blocks * c->threads, block_rank * c->threads + c->thread, 0);
     team.blocks = blocks;
     team.block_rank = block_rank;
+    team.kind = kind == COOP__KIND_GRID || (reach > COOP_BLOCK && blocks > 1) ? kind : COOP__KIND_BLOCK;
+    team.most = c->max_threads;
     team.whole_warps = c->whole_warps;
     team.whole_blocks = true;
-    team.by_cluster = by_cluster;
     return team;
 }
 
-/* These two ask about this very team, and so look further than the facts. */
-
-COOP__INLINE bool coop__spans_blocks(const coop__context *c, const coop__team *team)
-{
-    if (team->reach <= COOP_BLOCK) return false;
-    if (team->whole_blocks) return team->blocks > 1;
-    return team->rank > c->thread || team->count - team->rank > c->threads - c->thread;
-}
-
-COOP__INLINE bool coop__within_warp(const coop__context *c, const coop__team *team)
-{
-    if (team->reach <= COOP_WARP) return true;
-    return team->count <= 32 && team->rank <= c->lane && team->count - team->rank <= 32 - c->lane
-           && !coop__spans_blocks(c, team);
-}
+/* A grid of one block is still of its own kind, and a block of one warp too. These two look past that. */
+#define COOP__WITHIN_BLOCK(team) (!COOP__SPANS_BLOCKS((team)->kind) || ((team)->whole_blocks && (team)->blocks == 1))
+#define COOP__WITHIN_WARP(team)       \
+    ((team)->kind == COOP__KIND_LANES \
+     || ((team)->whole_blocks && (team)->blocks == 1 && (team)->count <= COOP_WARP_SIZE))
 
 /* The members in the caller's warp. */
 typedef struct {
-    coop__u32 mask, count, rank;
+    coop__lane_mask mask;
+    coop__u32 count, rank;
     coop__u32 first; /* the lowest lane, unless scattered */
     coop__u32 lane;  /* the caller's */
     bool scattered;
+    bool is_warp;   /* they are all the lanes that the warp has */
     bool tile;      /* count is a power of two, and divides first */
     bool with_warp; /* all 32 lanes make the same call, in groups of the same count */
     COOP__BY_ADDRESS
 } coop__lanes;
 
+/* The whole warp is a constant mask, which spares the hardware a check of the mask at each instruction. */
+#define COOP__MASK(lanes) \
+    ((lanes)->is_warp || (lanes)->with_warp || (lanes)->count == COOP_WARP_SIZE ? COOP__ALL_LANES : (lanes)->mask)
+
 COOP__INLINE coop__lanes coop__lanes_of(const coop__context *c, const coop__team *team)
 {
-    coop__lanes lanes = {team->lanes, (coop__u32)team->count, (coop__u32)team->rank, 0, c->lane, team->scattered, false,
-                         false};
+    coop__lanes lanes = COOP__ZEROS;
+    lanes.mask = team->lanes;
+    lanes.count = (coop__u32)team->count;
+    lanes.rank = (coop__u32)team->rank;
+    lanes.lane = c->lane;
+    lanes.scattered = team->scattered;
+    lanes.is_warp = team->whole_warps || team->whole_blocks || team->kind == COOP__KIND_WARP_RUN;
     if (team->whole_warps) {
-        lanes.count = 32;
+        lanes.count = COOP_WARP_SIZE;
         lanes.rank = lanes.lane;
     } else if (team->reach > COOP_WARP) {
-        coop__u32 room = COOP__MIN(32 - lanes.lane, c->threads - c->thread);
+        coop__u32 room = COOP__MIN(COOP_WARP_SIZE - lanes.lane, c->threads - c->thread);
         coop_index rest = team->count - team->rank;
-        lanes.rank = team->starts % 32 == 0 || team->rank > lanes.lane ? lanes.lane : lanes.rank;
+        lanes.rank = team->starts % COOP_WARP_SIZE == 0 || team->rank > lanes.lane ? lanes.lane : lanes.rank;
         lanes.count = lanes.rank + (rest < room ? (coop__u32)rest : room);
     }
     if (team->scattered) return lanes;
     lanes.first = lanes.lane - lanes.rank;
-    lanes.mask = COOP__ALL_LANES >> (32 - lanes.count) << lanes.first;
+    lanes.mask = COOP__LOWEST_LANES(lanes.count) << lanes.first;
     return lanes;
 }
 
@@ -109,7 +139,7 @@ COOP_FN coop__u32 coop__lane_at(const coop__lanes *lanes, coop__u32 rank)
 {
     if (!lanes->scattered) return lanes->first + rank;
     coop__u32 lane = 0;
-    for (coop__u32 step = 16; step; step /= 2)
+    for (coop__u32 step = COOP_WARP_SIZE / 2; step; step /= 2)
         if (coop__popc(lanes->mask & COOP__LANES_BELOW(lane + step)) <= rank) lane += step;
     return lane;
 }

@@ -16,14 +16,14 @@ typedef struct {
 
 COOP__LAZY coop__sort_pair coop__pair_at(const coop__sorter *s, coop__u32 i)
 {
-    coop__sort_pair pair = {coop__key_at(s, i), coop__element(s->values, i, s->value_bytes)};
+    coop__sort_pair pair = {coop__key_at(s, i), coop__item(s->values, i, s->value_bytes)};
     return pair;
 }
 
 COOP__LAZY void coop__set_pair(const coop__sorter *s, coop__u32 i, coop__sort_pair pair)
 {
     coop__set_key(s, i, pair.key);
-    coop__set_element(s->values, i, s->value_bytes, pair.value);
+    coop__set_item(s->values, i, s->value_bytes, pair.value);
 }
 
 COOP__LAZY coop__u64 coop__ordinal_at(const coop__sorter *s, coop__u32 i)
@@ -85,14 +85,14 @@ COOP__LAZY void coop__merge_window(const coop__sorter *s, coop__u32 each, coop__
         COOP_UNROLL
         for (coop__u32 r = 0; r < each; r++) coop__try_step(s, &searches[r], step);
     }
-    coop__sync_members(s->members); /* every search is over before a pair moves */
+    coop__pass_part(s->members); /* every search is over before a pair moves */
 
     COOP_UNROLL
     for (coop__u32 r = 0; r < each; r++) {
         coop__u32 i = own + r * holders;
         if (i < s->n) coop__set_pair(s, i + searches[r].found - searches[r].middle, pairs[r]);
     }
-    coop__sync_members(s->members); /* the merged runs are stored */
+    coop__pass_part(s->members); /* the merged runs are stored */
 }
 
 COOP__LAZY void coop__reverse_pairs(const coop__sorter *s, coop__u32 start, coop__u32 end)
@@ -123,12 +123,12 @@ COOP__LAZY coop__u32 coop__cut_merge(const coop__sorter *s, coop__u32 start, coo
     }
     coop__u32 right_end = middle + (cut - low);
 
-    coop__sync_members(s->members); /* every member has searched before a pair moves */
+    coop__pass_part(s->members); /* every member has searched before a pair moves */
     coop__reverse_pairs(s, low, middle);
     coop__reverse_pairs(s, middle, right_end);
-    coop__sync_members(s->members); /* both parts are reversed before the whole is */
+    coop__pass_part(s->members); /* both parts are reversed before the whole is */
     coop__reverse_pairs(s, low, right_end);
-    coop__sync_members(s->members); /* the rotation is stored */
+    coop__pass_part(s->members); /* the rotation is stored */
     return low - start;
 }
 

@@ -9,19 +9,18 @@
 #ifndef COOP__SORT_NETWORK_H
 #define COOP__SORT_NETWORK_H
 
-#include "../../vector.h"
 #include "sorter.h"
 
 /* Comparators in registers. Partners differ in the bits of `pattern`. */
 
-COOP__LAZY void coop__order_pair(coop__scalar key, coop__u64 *first, coop__u64 *second)
+COOP__LAZY void coop__order_pair(coop__element key, coop__u64 *first, coop__u64 *second)
 {
     coop__u64 lesser = coop__lesser(key, *first, *second);
     *second = coop__greater(key, *first, *second);
     *first = lesser;
 }
 
-COOP__LAZY void coop__order_in_lane(coop__scalar key, coop__u64 *x, coop__u32 each, coop__u32 pattern)
+COOP__LAZY void coop__order_in_lane(coop__element key, coop__u64 *x, coop__u32 each, coop__u32 pattern)
 {
     COOP_UNROLL
     for (coop__u32 r = 0; r < each; r++)
@@ -38,7 +37,7 @@ COOP__LAZY void coop__order_across_lanes(const coop__sorter *s, coop__u64 *x, co
     for (coop__u32 r = 0; r < each; r++) {
         coop__u64 sent = x[mirrored ? each - 1 - r : r];
         theirs[r] = coop__shuffle(s->tile_lanes, (coop__u32)sent, partner);
-        if (coop__key_is_wide(s->key))
+        if (COOP__IS_WIDE(s->key))
             theirs[r] |= (coop__u64)coop__shuffle(s->tile_lanes, (coop__u32)(sent >> 32), partner) << 32;
     }
     COOP_UNROLL
@@ -47,7 +46,7 @@ COOP__LAZY void coop__order_across_lanes(const coop__sorter *s, coop__u64 *x, co
 
 /* These two sort bitonic runs of `size` registers, and of `size` lanes. */
 
-COOP__LAZY void coop__settle_in_lane(coop__scalar key, coop__u64 *x, coop__u32 each, coop__u32 size)
+COOP__LAZY void coop__settle_in_lane(coop__element key, coop__u64 *x, coop__u32 each, coop__u32 size)
 {
     COOP_UNROLL
     for (int bit = COOP__KEYS_EACH_BITS - 1; bit >= 0; bit--)
@@ -75,14 +74,14 @@ COOP__LAZY void coop__load_chunk(const coop__sorter *s, coop__u64 *x, coop__u32 
     COOP_UNROLL
     for (coop__u32 r = 0; r < each; r++) {
         coop__u32 i = first + s->place + r * s->width;
-        x[r] = coop__key_mask(s->key);
+        x[r] = COOP__ALL_BITS(s->key);
         if (!coop__is_in_array(s, each, i)) continue;
         x[r] = coop__key_at(s, i);
         if (from_bits) x[r] = coop__ordinal(s->key, x[r]);
     }
 }
 
-COOP__LAZY void coop__restore_bits(coop__scalar key, coop__u64 *x, coop__u32 each)
+COOP__LAZY void coop__restore_bits(coop__element key, coop__u64 *x, coop__u32 each)
 {
     COOP_UNROLL
     for (coop__u32 r = 0; r < each; r++) x[r] = coop__ordinal_bits(key, x[r]);
@@ -99,7 +98,7 @@ COOP__LAZY void coop__store_spaced(const coop__sorter *s, const coop__u64 *x, co
 /* A lane's consecutive keys. Stored one by one, up to 16 lanes would hit each bank of shared memory. */
 COOP__LAZY void coop__store_run(const coop__sorter *s, const coop__u64 *x, coop__u32 each, coop__u32 first)
 {
-    coop__u32 bytes = COOP__BYTES_IN(s->key), words = each * bytes / 4;
+    coop__u32 bytes = COOP__BYTES(s->key), words = each * bytes / 4;
     if (bytes < 4 || words < 4 || (coop__u64)s->keys % 16 != 0 || !coop__is_in_array(s, each, first + each - 1)) {
         coop__store_spaced(s, x, each, first, 1);
         return;
@@ -169,7 +168,7 @@ COOP__LAZY void coop__order_across_chunks(const coop__sorter *s, coop__u32 each,
         for (coop__u32 r = 0; r < pairs; r++) {
             x[r] = coop__key_at(s, low + r * s->width);
             y[r] =
-                coop__is_in_array(s, each, high + r * step) ? coop__key_at(s, high + r * step) : coop__key_mask(s->key);
+                coop__is_in_array(s, each, high + r * step) ? coop__key_at(s, high + r * step) : COOP__ALL_BITS(s->key);
             coop__order_pair(s->key, &x[r], &y[r]);
         }
         coop__store_spaced(s, x, pairs, low, s->width);
@@ -188,15 +187,15 @@ COOP__LAZY void coop__sort_by_network(const coop__sorter *s, coop__u32 each)
 
     for (coop__u32 run = chunk; run < s->n; run *= 2) {
         for (coop__u32 distance = run; distance >= chunk; distance /= 2) {
-            coop__sync_members(s->members); /* the pass before is stored */
+            coop__pass_part(s->members); /* the pass before is stored */
             if (in_tile) coop__order_across_chunks(s, each, distance, distance == run);
         }
-        coop__sync_members(s->members); /* each chunk holds the keys that belong in it */
+        coop__pass_part(s->members); /* each chunk holds the keys that belong in it */
         COOP__ROLLED
         for (coop__u32 first = own; in_tile && first < s->n; first += stride)
             coop__settle_chunk(s, each, first, 2 * run >= s->n);
     }
-    coop__sync_members(s->members); /* the result is stored before any member reads it */
+    coop__pass_part(s->members); /* the result is stored before any member reads it */
 }
 
 #endif

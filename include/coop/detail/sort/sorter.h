@@ -13,7 +13,7 @@
 typedef struct {
     const coop__part *members;
     void *keys, *values;
-    coop__scalar key;
+    coop__element key;
     coop__u32 value_bytes; /* 0 without values */
     coop__u32 n;
     coop__u32 rank, count;
@@ -21,7 +21,7 @@ typedef struct {
     /* The group as aligned runs of `width` lanes, a power of two. Threads that are left over have tile >= tiles. */
     coop__u32 width, tiles, tile;
     coop__u32 lane, place; /* the caller's, in its warp and in its tile */
-    coop__u32 tile_lanes;
+    coop__lane_mask tile_lanes;
 } coop__sorter;
 
 /* For n below 2^16. nvcc folds these shifts in time to drop dead code, and a count of leading zeros too late. */
@@ -34,29 +34,37 @@ COOP__LAZY coop__u32 coop__floor_power_of_two(coop__u32 n)
     return n - (n >> 1);
 }
 
-COOP__LAZY coop__sorter coop__sorter_of(const coop_group *g, const coop__part *members, void *keys, coop__scalar key,
+COOP__LAZY coop__sorter coop__sorter_of(const coop_group *g, const coop__part *members, void *keys, coop__element key,
                                         void *values, coop__u32 value_bytes, coop__u32 n)
 {
     coop__u32 rank = (coop__u32)g->members.rank, count = (coop__u32)g->members.count, lane = g->context->lane;
-    coop__u32 widest = g->members.scattered ? 1 : coop__floor_power_of_two(COOP__MIN(count, 32));
-    coop__u32 starts = g->members.starts | widest, width = starts & (0 - starts), place = lane & (width - 1);
-    coop__sorter s = {members,      keys,
-                      values,       key,
-                      value_bytes,  n,
-                      rank,         count,
-                      width,        count / width,
-                      rank / width, lane,
-                      place,        COOP__ALL_LANES >> (32 - width) << (lane & (32 - width))};
+    coop__u32 widest = g->members.scattered ? 1 : coop__floor_power_of_two(COOP__MIN(count, COOP_WARP_SIZE));
+    coop__u32 starts = g->members.starts | widest, width = starts & (0 - starts);
+    coop__sorter s;
+    s.members = members;
+    s.keys = keys;
+    s.values = values;
+    s.key = key;
+    s.value_bytes = value_bytes;
+    s.n = n;
+    s.rank = rank;
+    s.count = count;
+    s.width = width;
+    s.tiles = count / width;
+    s.tile = rank / width;
+    s.lane = lane;
+    s.place = lane & (width - 1);
+    s.tile_lanes = COOP__LOWEST_LANES(width) << (lane & (COOP_WARP_SIZE - width));
     return s;
 }
 
 COOP__LAZY coop__u64 coop__key_at(const coop__sorter *s, coop__u32 i)
 {
-    return coop__element(s->keys, i, COOP__BYTES_IN(s->key));
+    return coop__item(s->keys, i, COOP__BYTES(s->key));
 }
 COOP__LAZY void coop__set_key(const coop__sorter *s, coop__u32 i, coop__u64 bits)
 {
-    coop__set_element(s->keys, i, COOP__BYTES_IN(s->key), bits);
+    coop__set_item(s->keys, i, COOP__BYTES(s->key), bits);
 }
 
 #endif

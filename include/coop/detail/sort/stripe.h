@@ -5,8 +5,7 @@
 #ifndef COOP__SORT_STRIPE_H
 #define COOP__SORT_STRIPE_H
 
-#include "../../target/target.h"
-#include "../../vector.h"
+#include "../value/fold.h"
 #include "keys.h"
 
 /* Loads that a thread has in flight. */
@@ -14,7 +13,7 @@
 
 typedef struct {
     const void *keys;
-    coop__scalar key;
+    coop__element key;
     coop__u32 n, rank, count;
 } coop__stripes;
 
@@ -24,11 +23,11 @@ typedef struct {
     coop__u32 inverted_index;
 } coop__candidate;
 
-COOP_FN coop__u32 coop__keys_per_slot(const coop__stripes *s) { return 16 / COOP__BYTES_IN(s->key); }
+COOP_FN coop__u32 coop__keys_per_slot(const coop__stripes *s) { return 16 / COOP__BYTES(s->key); }
 /* The keys that would fit in slot 0 before the array. */
 COOP__LAZY coop__u32 coop__lead_in(const coop__stripes *s)
 {
-    return (coop__u32)((coop__u64)s->keys % 16) / COOP__BYTES_IN(s->key);
+    return (coop__u32)((coop__u64)s->keys % 16) / COOP__BYTES(s->key);
 }
 COOP__LAZY coop__u32 coop__stripe_of(const coop__stripes *s, coop__u32 i)
 {
@@ -36,49 +35,47 @@ COOP__LAZY coop__u32 coop__stripe_of(const coop__stripes *s, coop__u32 i)
 }
 
 /* An ordinal under which all NaNs tie, below every number. */
-COOP__LAZY coop__u64 coop__merit(coop__scalar key, coop__u64 bits)
+COOP__LAZY coop__u64 coop__merit(coop__element key, coop__u64 bits)
 {
     coop__u64 ordinal = coop__ordinal(key, bits);
-    if (!coop__key_is_float(key)) return ordinal;
-    return coop__is_below(key, ordinal, coop__first_nan(key)) ? (ordinal + 1) & coop__key_mask(key) : 0;
+    if (!COOP__IS_FLOAT(key)) return ordinal;
+    return coop__is_below(key, ordinal, coop__first_nan(key)) ? (ordinal + 1) & COOP__ALL_BITS(key) : 0;
 }
 
 /* A candidate whose key has up to 32 bits, as one number. */
 COOP_FN coop__u64 coop__score(coop__candidate c) { return c.merit << 32 | c.inverted_index; }
 
-COOP__LAZY bool coop__is_better(coop__scalar key, coop__candidate a, coop__candidate b)
+COOP__LAZY bool coop__is_better(coop__element key, coop__candidate a, coop__candidate b)
 {
-    if (!coop__key_is_wide(key)) return coop__score(a) > coop__score(b);
+    if (!COOP__IS_WIDE(key)) return coop__score(a) > coop__score(b);
     return a.merit > b.merit || (a.merit == b.merit && a.inverted_index > b.inverted_index);
 }
 
 COOP__LAZY coop__candidate coop__candidate_at(const coop__stripes *s, coop__u32 i)
 {
-    coop__candidate c = {coop__merit(s->key, coop__element(s->keys, i, COOP__BYTES_IN(s->key))), ~i};
+    coop__candidate c = {coop__merit(s->key, coop__item(s->keys, i, COOP__BYTES(s->key))), ~i};
     return c;
 }
 
 /* Orders whole slots by their best keys. Floats are compared as such, which is one instruction a key. */
-COOP__LAZY coop__u64 coop__slot_merit(coop__scalar key, coop_vector v)
+COOP__LAZY coop__u64 coop__slot_merit(coop__element key, const coop__u32 *words)
 {
-    coop__u32 bytes = COOP__BYTES_IN(key);
-    if (bytes == 8) return coop__greater(key, coop__merit(key, v.u64[0]), coop__merit(key, v.u64[1]));
-
-    float widened[8];
-    if (key == COOP__KEY_F16) coop_unpack_f16(widened, v);
-    if (key == COOP__KEY_BF16) coop_unpack_bf16(widened, v);
+    coop__u32 bytes = COOP__BYTES(key);
+    if (bytes == 8)
+        return coop__greater(key, coop__merit(key, coop__get_number(key, words)),
+                             coop__merit(key, coop__get_number(key, words + 2)));
 
     coop__u64 best = 0;
     COOP_UNROLL
     for (coop__u32 i = 0; i < 16 / bytes; i++) {
-        coop__u64 bits = v.u32[i * bytes / 4] >> i * bytes % 4 * 8 & coop__key_mask(key);
-        if (key == COOP__KEY_F16 || key == COOP__KEY_BF16) bits = coop__f32_bits(widened[i]);
-        if (coop__key_is_float(key))
+        coop__u64 bits = words[i * bytes / 4] >> i * bytes % 4 * 8 & COOP__ALL_BITS(key);
+        if (key == COOP__HALF || key == COOP__BFLOAT) bits = coop__widen(key, (coop__u32)bits);
+        if (COOP__IS_FLOAT(key))
             best = i == 0 ? bits : coop__float_pick(false, true, best, bits);
         else
             best = coop__greater(key, best, coop__ordinal(key, bits));
     }
-    return coop__key_is_float(key) ? coop__merit(COOP__SCALAR(COOP__F32, 4), best) : best;
+    return COOP__IS_FLOAT(key) ? coop__merit(COOP__FLOAT, best) : best;
 }
 
 /* A thread's walk along its stripe. */
@@ -90,10 +87,10 @@ typedef struct {
 COOP__LAZY void coop__walk_slots(const coop__stripes *s, coop__stripe_walk *walk, coop__u32 slots)
 {
     const char *slot_0 = (const char *)s->keys - (coop__u64)s->keys % 16;
-    coop_vector loaded[COOP__SLOTS_AT_ONCE];
+    coop__u32 loaded[COOP__SLOTS_AT_ONCE][4];
     COOP_UNROLL
     for (coop__u32 i = 0; i < slots; i++)
-        loaded[i] = coop_load_vector(slot_0 + 16ULL * walk->slot + 16ULL * i * s->count);
+        coop__load_words(loaded[i], slot_0 + 16ULL * walk->slot + 16ULL * i * s->count);
     COOP_UNROLL
     for (coop__u32 i = 0; i < slots; i++) {
         coop__u64 merit = coop__slot_merit(s->key, loaded[i]);

@@ -1,6 +1,6 @@
 /*
  * The <math.h> that clang gets on a GPU. It is portable code over the operations that hardware has (fma, sqrt, rint and
- * the like, which must be declared first), so tests/math.c can hold it against libm on any machine.
+ * the like, which must be declared first), so tests/device/math.c can hold it against libm on any machine.
  *
  * generated.h has the polynomials, and says what function each one fits.
  */

@@ -2,7 +2,7 @@
 #ifndef COOP__LIBC_MATH_SINGLE_H
 #define COOP__LIBC_MATH_SINGLE_H
 
-#include "../../target/math.h"
+#include "../../target/target.h"
 #include "gamma.h"
 
 /* Adding this rounds a small float to a whole number, and leaves that in the sum's low bits. */

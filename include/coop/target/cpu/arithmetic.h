@@ -7,8 +7,8 @@
 /* Hides where a value came from and where it goes. */
 COOP__INLINE coop__u64 coop__opaque(coop__u64 bits)
 {
-    __asm__("" : "+r"(bits));
-    return bits;
+    volatile coop__u64 hidden = bits;
+    return hidden;
 }
 
 /* Each takes and returns bits. */

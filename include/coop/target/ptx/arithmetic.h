@@ -2,7 +2,7 @@
 #ifndef COOP__TARGET_PTX_ARITHMETIC_H
 #define COOP__TARGET_PTX_ARITHMETIC_H
 
-#include "../../types.h"
+#include "../../detail/base/types.h"
 
 /*
  * %0 = %1 op %2, on floats of `size` bits in integer registers. They are moved through float registers, or ptxas would

@@ -3,7 +3,7 @@
 #define COOP__TARGET_PTX_ENTRY_H
 
 #include "../../detail/base/macros.h"
-#include "../../types.h"
+#include "../../detail/base/types.h"
 
 #define COOP__ASSUME(condition) __builtin_assume(condition)
 
