@@ -67,7 +67,9 @@ static size_t first_common(const page_mask *a, const page_mask *b)
 static bool same_place(const access_source *a, const access_source *b)
 {
     return a->pc == b->pc && a->site.line == b->site.line
-           && (a->kernel.thread || memcmp(&a->callers, &b->callers, sizeof a->callers) == 0);
+           && (a->kernel.thread
+               || memcmp((const void *)a->callers.frames, (const void *)b->callers.frames, sizeof a->callers.frames)
+                      == 0);
 }
 
 static void note_race(queued_work *work, const page_access *later, const page_access *earlier, const char *memory,
@@ -182,8 +184,9 @@ bool coop__check_overlap(queued_work *work, work_id start, named_allocation memo
                 continue;
             if (access.atomic && earlier->atomic) {
                 acquires |= earlier->writes && earlier->source->releases;
-            } else if ((access.writes || earlier->writes) && (later.source = coop__new_source(work, access.origin))) {
-                note_race(work, &later, earlier, memory.name, page * PENDING_PAGE_BYTES + common);
+            } else if (access.writes || earlier->writes) {
+                later.source = coop__new_source(work, access.origin);
+                if (later.source) note_race(work, &later, earlier, memory.name, page * PENDING_PAGE_BYTES + common);
                 coop__drop_source(later.source);
             }
         }

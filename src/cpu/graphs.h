@@ -9,8 +9,8 @@ coop_status coop__cpu_launch(const coop__resolved_launch *launch);
 coop_status coop__cpu_transfer(const coop__transfer *transfer, coop_stream stream);
 coop_status coop__cpu_graph_begin(coop_stream stream);
 coop_status coop__cpu_graph_end(coop_stream stream, void **graph);
-coop_status coop__cpu_graph_launch(void *graph, coop_stream stream);
-coop_status coop__cpu_graph_destroy(void *graph);
+coop_status coop__cpu_graph_launch(void *handle, coop_stream stream);
+coop_status coop__cpu_graph_destroy(void *handle);
 
 /* Scratch goes from stream to stream, and clearing it waits for none. So the checker leaves it out of their order. */
 extern const struct coop__scratch_source coop__cpu_scratch;

@@ -55,6 +55,7 @@ FAULTY_KERNEL(builtin_overflow, one_warp)
     AT((void)__builtin_add_overflow(memory.zeros[0], 1, memory.fresh + own(self, fixed)));
 }
 
+/* NOLINTNEXTLINE(clang-analyzer-security.insecureAPI.strcpy): it is the subject */
 FAULTY_KERNEL(string_copied, one_warp) { AT(strcpy((char *)(memory.fresh + own(self, fixed)), "abc")); }
 
 FAULTY_KERNEL(string_without_an_end, one_thread)
