@@ -82,6 +82,14 @@ static void write_to(const probe *p, location *at, bool releases, bool continues
     if (releases) tick(thread);
 }
 
+void coop__release_unpromised(const probe *p)
+{
+    location *at = make_location(p);
+    coop__join(&p->trace->clocks, &at->grid, &p->self->trace->now, false);
+    at->changed = p->trace->moment;
+    tick(p->self->trace);
+}
+
 /* Such an order may reach a kernel of another stream. */
 static void note_wide_order(traced_launch *trace, coop_order order, coop_level level)
 {

@@ -53,7 +53,10 @@ static bool follows_equal_store(const probe *p, const word_access *store)
     return false;
 }
 
-/* A read-modify-write has seen every atomic write before it, so whatever follows the last one follows them all. */
+/*
+ * A read-modify-write has seen every atomic write before it, so a store that follows the last one follows them all. A
+ * read gets no such excuse: it would hide a last block that takes the others' sums without a fence.
+ */
 static bool follows_last_update(const probe *p)
 {
     access_span atomics = accesses_in(p, ATOMICS);
@@ -86,7 +89,8 @@ race_verdict coop__judge_cuda_race(const probe *p, const word_access *earlier, u
     const word_access *access = &p->access;
     if (earlier->epoch == IN_FLIGHT || access->epoch == IN_FLIGHT) return RACE_IS_ERROR;
     if (is_seed(p, earlier, access) || is_seed(p, access, earlier)) return RACE_IS_CLEAN;
-    if (!access->atomic && earlier->atomic && earlier->writes && follows_last_update(p)) return RACE_IS_CLEAN;
+    if (access->writes && !access->atomic && earlier->atomic && earlier->writes && follows_last_update(p))
+        return RACE_IS_CLEAN;
     if (!access->atomic && !earlier->atomic
         && (access->writes ? coop__repeats_store(p) : follows_equal_store(p, earlier)))
         return warn(p, earlier, &equal_stores);
@@ -120,6 +124,8 @@ void coop__trace_cuda_atomic(cpu_thread *self, const void *address, uint32_t byt
     if (!p.region) return;
     if (site_of(&p, &p.access)->manner >= VOLATILE_SHARED && !p.region->is_scratch)
         for (probe word = p; word.offset < p.offset + bytes; word.offset += WORD_BYTES) check_volatile_word(&word);
+    /* Often each thread fences before a barrier, and the one that then takes the ticket does not fence again. */
+    if (kind == ATOMIC_UPDATE && block_has_fenced && p.region->space == DEVICE_MEMORY) coop__release_unpromised(&p);
     coop__order_atomic(&p, kind, order, scope);
 
     traced_thread *thread = self->trace;

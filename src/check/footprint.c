@@ -52,7 +52,7 @@ static void add_region(footprint *f, const region *memory)
 {
     phrase name = coop__region_name(f->trace, memory);
     f->memory = (named_allocation){memory->allocation, name.text};
-    for (f->page = 0; f->page < page_count(memory); f->page++) {
+    for (f->page = memory->first_page; f->page < memory->end_page; f->page++) {
         for (plane which = f->only_acquires ? ATOMICS : WRITES; which <= ATOMICS; which++) {
             shadow_slot *slots = memory->pages[f->page].planes[which];
             for (size_t word = 0; slots && word < PAGE_WORDS; word++) {

@@ -20,6 +20,8 @@ void coop__trace_atomic(cpu_thread *self, const void *address, uint32_t bytes, a
                         coop_level level);
 /* The second half of that, for an access that has been checked. */
 void coop__order_atomic(const probe *p, atomic_kind kind, coop_order order, coop_level level);
+/* What a release at the grid's scope would pass on, but as an order that nothing promises. */
+void coop__release_unpromised(const probe *p);
 void coop__trace_fence(cpu_thread *self, coop_order order, coop_level level);
 
 #endif

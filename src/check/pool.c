@@ -4,6 +4,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 
 enum { GRAIN = 16, FINE_BYTES = 256, CHUNK_BYTES = POOL_LARGEST + GRAIN };
 
@@ -62,5 +63,23 @@ void coop__pool_destroy(memory_pool *pool)
 }
 
 void *coop__zeroed(size_t count, size_t size) { return or_stop(calloc(count, size)); }
+
+/* calloc may clear all of it, and a small launch on a large allocation would then take the allocation's time. */
+enum { LEAST_MAPPED_TABLE = 256 << 10 };
+
+void *coop__new_table(size_t bytes)
+{
+    if (bytes < LEAST_MAPPED_TABLE) return coop__zeroed(1, bytes);
+    void *table = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    return or_stop(table == MAP_FAILED ? NULL : table);
+}
+
+void coop__free_table(void *table, size_t bytes)
+{
+    if (bytes < LEAST_MAPPED_TABLE)
+        free(table);
+    else if (table)
+        munmap(table, bytes);
+}
 
 void *coop__resized(void *memory, size_t bytes) { return or_stop(realloc(memory, bytes)); }

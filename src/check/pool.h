@@ -20,6 +20,9 @@ void coop__pool_destroy(memory_pool *pool);
 
 /* calloc and realloc for a kernel's thread, which likewise stop the launch. */
 void *coop__zeroed(size_t count, size_t size);
+/* Zeroed too. It costs only for the parts that are used. */
+void *coop__new_table(size_t bytes);
+void coop__free_table(void *table, size_t bytes);
 void *coop__resized(void *memory, size_t bytes);
 
 #endif

@@ -120,7 +120,7 @@ region *coop__adopt_region(traced_launch *trace, const region *description)
     *list = memory;
     if (memory->space == SHARED_MEMORY) memory->written = coop__new_written_map(NULL, memory->bytes);
     if (memory->space == SHARED_MEMORY && !memory->written) coop__raise_out_of_memory(coop__current);
-    if (memory->space != CONSTANTS) memory->pages = coop__zeroed(page_count(memory), sizeof *memory->pages);
+    if (memory->space != CONSTANTS) memory->pages = coop__new_table(page_count(memory) * sizeof *memory->pages);
     return memory;
 }
 

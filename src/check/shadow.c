@@ -240,9 +240,14 @@ static inline void overwrite(const probe *p, shadow_slot *slot)
 
 shadow_slot *coop__make_slot(const probe *p, plane which)
 {
-    shadow_slot **slots = &p->region->pages[p->offset / WORD_BYTES / PAGE_WORDS].planes[which];
-    if (!*slots)
+    region *memory = p->region;
+    size_t page = p->offset / WORD_BYTES / PAGE_WORDS;
+    shadow_slot **slots = &memory->pages[page].planes[which];
+    if (!*slots) {
         *slots = memset(coop__pool_take(&p->trace->pool, PAGE_WORDS * sizeof **slots), 0, PAGE_WORDS * sizeof **slots);
+        if (!memory->end_page || page < memory->first_page) memory->first_page = page;
+        if (page >= memory->end_page) memory->end_page = page + 1;
+    }
     return existing_slot(p->region, p->offset, which);
 }
 
@@ -308,7 +313,7 @@ void coop__free_regions(traced_launch *trace, region *list)
         region *next = list->next;
         if (list->space == SHARED_MEMORY && list->pages) free_shadow(trace, list);
         if (list->space == SHARED_MEMORY) free(list->written);
-        free(list->pages);
+        coop__free_table(list->pages, page_count(list) * sizeof *list->pages);
         free(list);
         list = next;
     }

@@ -45,6 +45,7 @@ typedef struct region {
     struct traced_allocation *allocation; /* DEVICE_MEMORY, other than scratch */
     written_map *written;
     struct shadow_page *pages;
+    size_t first_page, end_page; /* of those that have slots */
 } region;
 
 /* One access in progress. */

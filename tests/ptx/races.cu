@@ -105,6 +105,21 @@ CASE(fence_before_ticket_only, 8, 64, DOUBT, "__threadfence() after")
     if (is_last(zeros, fixed ? BOTH : BEFORE)) assert(fresh[T % 8] == T % 8); // named
 }
 
+CASE(all_fence_before_the_barrier, 4, 64, DOUBT, "__threadfence() after")
+{
+    fresh[blockIdx.x * 64 + T] = 1; // named
+    __threadfence();
+    __syncthreads();
+    if (is_last(zeros, fixed ? BOTH : NEITHER)) keep(fresh[T] + fresh[192 + T]); // named
+}
+
+CASE(sums_without_a_fence, 4, 32, RACE, "atomic write")
+{
+    atomicAdd(zeros + 1 + T, 1); // named
+    __syncthreads();
+    if (is_last(zeros, fixed ? BOTH : NEITHER)) keep(zeros[1 + T]); // named
+}
+
 CASE(no_fence, 8, 64, RACE, "__threadfence()")
 {
     if (T == 0) fresh[blockIdx.x] = blockIdx.x;                     // named
