@@ -11,6 +11,7 @@
 #include "count.h"
 #include "early.h"
 #include "half.h"
+#include "items.h"
 #include "kernel.h"
 #include "loop.h"
 #include "per_warp.h"

@@ -9,6 +9,7 @@
 #define COOP__TOP_K_H
 
 #include "detail/exchange/block.h"
+#include "detail/items/arguments.h"
 #include "detail/sort/members.h"
 #include "detail/sort/stripe.h"
 #include "group.h"
@@ -20,8 +21,6 @@
 #define coop_top_k(g, keys, n, k, top_keys, top_indices)                                \
     coop__top_k(COOP__ORDERING_AT(g, "coop_top_k"), keys, COOP__ELEMENT_AT(keys), n, k, \
                 (COOP__SAME_TYPE(keys, top_keys), top_keys), COOP__INDICES(top_indices))
-/* Compiles only for pointers to one type. Neither is evaluated. */
-#define COOP__SAME_TYPE(a, b) (void)sizeof((a) - (b))
 
 #define COOP__MAX_SEARCHED 0x7fffffff
 

@@ -5,11 +5,7 @@
 #ifndef COOP__SORT_KEYS_H
 #define COOP__SORT_KEYS_H
 
-#include "../value/element.h"
-
-typedef unsigned short COOP__MAY_ALIAS coop__any_u16;
-typedef coop__u32 COOP__MAY_ALIAS coop__any_u32;
-typedef coop__u64 COOP__MAY_ALIAS coop__any_u64;
+#include "../items/chunks.h"
 
 /* An array's element of 1, 2, 4 or 8 bytes. */
 COOP__INLINE coop__u64 coop__item(const void *array, coop__u32 i, coop__u32 bytes)

@@ -69,7 +69,7 @@ COOP__LAZY bool coop__is_in_array(const coop__sorter *s, coop__u32 each, coop__u
 }
 
 /* Neighbouring lanes read neighbouring keys. */
-COOP__LAZY void coop__load_chunk(const coop__sorter *s, coop__u64 *x, coop__u32 each, coop__u32 first, bool from_bits)
+COOP__LAZY void coop__load_keys(const coop__sorter *s, coop__u64 *x, coop__u32 each, coop__u32 first, bool from_bits)
 {
     COOP_UNROLL
     for (coop__u32 r = 0; r < each; r++) {
@@ -119,7 +119,7 @@ COOP__LAZY void coop__store_run(const coop__sorter *s, const coop__u64 *x, coop_
 COOP__LAZY void coop__sort_chunk(const coop__sorter *s, coop__u32 each, coop__u32 first, bool is_last_pass)
 {
     coop__u64 x[COOP__MOST_KEYS_EACH];
-    coop__load_chunk(s, x, each, first, true);
+    coop__load_keys(s, x, each, first, true);
     if (each > 1 && s->width > 1) coop__sync_lanes(s->tile_lanes); /* lanes read their keys before others store there */
 
     COOP_UNROLL
@@ -144,7 +144,7 @@ COOP__LAZY void coop__sort_chunk(const coop__sorter *s, coop__u32 each, coop__u3
 COOP__LAZY void coop__settle_chunk(const coop__sorter *s, coop__u32 each, coop__u32 first, bool is_last_pass)
 {
     coop__u64 x[COOP__MOST_KEYS_EACH];
-    coop__load_chunk(s, x, each, first, false);
+    coop__load_keys(s, x, each, first, false);
     coop__settle_in_lane(s->key, x, each, each);
     coop__settle_across_lanes(s, x, each, s->width);
     if (is_last_pass) coop__restore_bits(s->key, x, each);

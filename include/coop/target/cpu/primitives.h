@@ -118,6 +118,12 @@ COOP__INLINE coop__u32 coop__add_up(coop__u32 x, coop__u32 lane, coop__u32 dista
     return lane % width >= distance ? x + lower : x;
 }
 
+/* The lanes whose x has the one bit of `bit` as the caller's has it. */
+COOP__INLINE coop__u32 coop__lanes_alike(coop__u32 x, coop__u32 bit)
+{
+    return coop__ballot(COOP__ALL_LANES, x & bit) ^ (x & bit ? 0 : COOP__ALL_LANES);
+}
+
 /* Some of the lanes that are at the current site with this `tag`, the caller among them. Each gets this mask. */
 COOP__EXPORT coop__u32 coop__active_lanes(coop__u32 tag);
 /* The same, but under any seed it holds every lane that can reach the site. */
