@@ -35,7 +35,7 @@ COOP__LAZY void coop__prepare_by_probing(coop__context *c, const coop__team *tea
 COOP__INLINE coop__barrier coop__barrier_of(coop__context *c, const coop__team *team)
 {
     bool is_block = team->whole_blocks || COOP__SPANS_BLOCKS(team->kind);
-    coop__barrier barrier = COOP__ZEROS;
+    coop__barrier barrier;
     barrier.kind = is_block ? COOP__KIND_BLOCK : team->kind;
     barrier.first = is_block ? 0 : c->thread - (coop__u32)team->rank;
     barrier.count = is_block ? c->threads : (coop__u32)team->count;
