@@ -35,16 +35,21 @@ template <> struct coop__promoted<bool> {
     using type = int;
 };
 
-template <class T> char (&coop__realness(const T &))[1];
-char (&coop__realness(const float &))[2];
-char (&coop__realness(const double &))[2];
+template <class T> struct coop__realness {
+    static const bool value = false;
+};
+template <> struct coop__realness<float> {
+    static const bool value = true;
+};
+template <> struct coop__realness<double> : coop__realness<float> {
+};
 
 /* From C++20 on, a cast too would take a number for a struct's first member. */
 template <class T, bool is_plain_struct = __is_aggregate(T)> struct coop__accepts {
-    template <class U> static char from(const U &);
+    template <class U> static COOP__ON_DEVICE char from(const U &);
 };
 template <class T> struct coop__accepts<T, true> {
-    static char from(T);
+    static COOP__ON_DEVICE char from(T);
 };
 
 template <coop_index n> struct coop__constant {
@@ -60,7 +65,7 @@ template <coop_index n> struct coop__constant {
 #define COOP__SIZE_AT(p) sizeof(*(p))
 #define COOP__POINTER_TO(T, p) coop__writable(coop__value_of<T volatile *>(p))
 #define COOP__CONVERTED(T, x) ((void)sizeof(coop__accepts<T>::from(x)), COOP__TEMPORARY(T, x))
-#define COOP__IS_REAL(x) (sizeof(coop__realness(+(x))) == 2)
+#define COOP__IS_REAL(x) coop__realness<decltype(+(x))>::value
 #define COOP__NOT_SPELLED(x, names, text) (void)0
 #define COOP__ALIGNOF(T) alignof(T)
 

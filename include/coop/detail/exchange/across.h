@@ -14,7 +14,7 @@ typedef struct coop__crossing {
     coop__team team;
     coop__site site;
     bool scans, totals;
-    coop__u32 total[COOP__MAX_WORDS], prefix[COOP__MAX_WORDS];
+    coop__u32 *total, *prefix; /* apart, since an array would keep the whole struct in memory under nvcc */
 } coop__crossing;
 
 /*
@@ -140,19 +140,22 @@ COOP_FN void coop__across_blocks(const coop_group *g, coop__fold fold, coop__com
                                  bool totals, coop__u32 *prefix)
 {
     coop__context *c = g->context;
-    if (!c->cross) {
+    if (!c->cooperative && !c->clustered) {
         if (COOP__CHECKS) coop__block_run_of(c, &g->members, g->site); /* names the fault */
         coop__trap();
         return;
     }
+    coop__u32 all[COOP__MAX_WORDS], before[COOP__MAX_WORDS];
     coop__crossing s;
+    s.total = all;
+    s.prefix = before;
     s.context = *c;
     s.team = g->members;
     s.site = g->site;
     s.scans = prefix != 0;
     s.totals = totals;
     coop__copy_words(s.total, total, COOP__WORDS(fold));
-    c->cross(&s, fold, user);
+    COOP__THROUGH(c->cross, coop__cross)(&s, fold, user);
     c->state = s.context.state;
     coop__copy_words(total, s.total, COOP__WORDS(fold));
     if (prefix) coop__copy_words(prefix, s.prefix, COOP__WORDS(fold));

@@ -54,7 +54,7 @@ COOP__INLINE coop_group coop__at(coop_group g, coop__site site)
 #define COOP__SIBLINGS(g, ...) COOP__UNUSED_TERMS(__VA_ARGS__)
 #define COOP__SHARED_LOOP(g, n) ((void)0)
 #define COOP__MEET(g, team, aligned, terms) ((void)(aligned))
-char coop__ignore(const char *names, ...);
+COOP__ON_DEVICE char coop__ignore(const char *names, ...);
 #else
 #define COOP__TERM_VALUE(ignored, from_end, value) (coop__u64)(value),
 #define COOP__TERMS(...)                                                               \
