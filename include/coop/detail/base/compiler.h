@@ -94,6 +94,7 @@
 #if COOP__CUDA
 #define COOP_RESTRICT __restrict__
 #define COOP__ON_DEVICE __device__
+#define COOP__INSTANCE(lazy) lazy<0>
 #define COOP__ASM asm
 #define COOP__ALIGNED(bytes) __align__(bytes)
 #define COOP__UNUSED [[maybe_unused]]
@@ -101,6 +102,7 @@
 #else
 #define COOP_RESTRICT __restrict
 #define COOP__ON_DEVICE
+#define COOP__INSTANCE(lazy) lazy
 #define COOP__ASM __asm__
 #define COOP__ALIGNED(bytes) __attribute__((aligned(bytes)))
 #define COOP__UNUSED __attribute__((unused))

@@ -7,32 +7,20 @@
 #include "table.h"
 
 typedef struct {
-    coop__kind kind;        /* one of those within a block */
-    coop__u32 first, count; /* the block's threads */
-    coop__u32 level;        /* of a hardware barrier: 0 for the block's */
-    coop__lane_mask lanes;  /* those in the caller's warp */
+    coop__kind kind;               /* one of those within a block */
+    coop__u32 first, count;        /* the block's threads */
+    coop__u32 level;               /* of a hardware barrier: 0 for the block's */
+    coop__lane_mask lanes;         /* those in the caller's warp */
+    coop__scratch memory;          /* the table or the mailboxes */
+    coop__u32 thread, max_threads; /* as in the context */
     COOP__BY_ADDRESS
 } coop__barrier;
 
 #define COOP__IN_HARDWARE(kind) COOP__IS_KIND(kind, COOP__KIND_BLOCK | COOP__KIND_NAMED_RUN)
 #define COOP__IN_MEMORY(kind) COOP__IS_KIND(kind, COOP__KIND_WARP_RUN | COOP__KIND_THREAD_RUN)
 
-/* For threads that have no hardware barrier to meet at. All of the team's in this block call. */
-COOP__LAZY void coop__prepare_by_probing(coop__context *c, const coop__team *team)
-{
-    coop_index rest = team->count - team->rank;
-    coop__u32 before = (coop__u32)COOP__MIN(team->rank, c->thread);
-    coop__set_up_entry(c);
-    coop__mailbox_barrier(COOP__OBJECTS_AT(c, warp_mailboxes), c->thread, c->thread - before,
-                          before + (coop__u32)COOP__MIN(rest, c->threads - c->thread), coop__lanes_of(c, team).mask,
-                          true); /* the entries are set up before any is used */
-}
-
-/*
- * All of the team's threads call. A split's constructor has prepared it. That of a virtual group may not wait, so one
- * that needs a barrier of its own is prepared here, in each call.
- */
-COOP__INLINE coop__barrier coop__barrier_of(coop__context *c, const coop__team *team)
+/* The barrier of the team's threads in the caller's block, of which `lanes` are in its warp. */
+COOP__INLINE coop__barrier coop__barrier_of(const coop__context *c, const coop__team *team, coop__lane_mask lanes)
 {
     bool is_block = team->whole_blocks || COOP__SPANS_BLOCKS(team->kind);
     coop__barrier barrier;
@@ -40,36 +28,57 @@ COOP__INLINE coop__barrier coop__barrier_of(coop__context *c, const coop__team *
     barrier.first = is_block ? 0 : c->thread - (coop__u32)team->rank;
     barrier.count = is_block ? c->threads : (coop__u32)team->count;
     barrier.level = team->level;
-    barrier.lanes = coop__lanes_of(c, team).mask;
-    if (COOP__IN_MEMORY(barrier.kind) && !team->prepared) coop__prepare_by_probing(c, team);
+    barrier.lanes = lanes;
+    barrier.memory = team->kind == COOP__KIND_WARP_RUN ? c->barrier_table : c->warp_mailboxes;
+    barrier.thread = c->thread;
+    barrier.max_threads = c->max_threads;
     return barrier;
 }
 
-COOP_FN void coop__pass_other(const coop__context *c, const coop__barrier *barrier, bool aligned)
+/* For threads that have no hardware barrier to meet at: the block's [first, first + count), all of which call. */
+COOP__INLINE void coop__prepare_by_probing(coop__context *c, coop__u32 first, coop__u32 count, coop__lane_mask lanes)
 {
-    if (barrier->kind == COOP__KIND_NAMED_RUN) {
+    coop__set_up_entry_once(c);
+    /* The entries are set up before any is used. */
+    coop__mailbox_barrier(COOP__OBJECTS_AT(c, warp_mailboxes), c->thread, first, count, lanes, true);
+}
+
+/*
+ * All of the barrier's threads call before they pass it. A split's constructor has `prepared` it. That of a virtual
+ * group may not wait, so one that needs a barrier of its own is prepared here, in each call.
+ */
+COOP__INLINE void coop__make_ready(coop__context *c, const coop__barrier *barrier, bool prepared)
+{
+    if (COOP__IN_MEMORY(barrier->kind) && !prepared)
+        coop__prepare_by_probing(c, barrier->first, barrier->count, barrier->lanes);
+}
+
+/* Takes a barrier's fields one by one, so that the inliner can drop the cases that they rule out. */
+COOP_FN void coop__pass_other(coop__kind kind, coop__scratch memory, coop__u32 thread, coop__u32 first, coop__u32 count,
+                              coop__u32 level, coop__lane_mask lanes, bool aligned)
+{
+    if (kind == COOP__KIND_NAMED_RUN) {
         /* Level l has 2^l runs, and their ids follow those of the level before. */
-        coop__u32 runs = 1U << barrier->level;
-        coop__named_barrier(runs - 1 + c->thread / barrier->count, runs - 1, runs, barrier->count, aligned);
-    } else if (barrier->kind == COOP__KIND_WARP_RUN) {
-        coop__u64 *entry = coop__table_entry(c, barrier->first, barrier->count);
-        coop__wait_at_entry(entry, coop__arrive_at_entry(entry, c->thread - barrier->first, barrier->count));
-    } else if (barrier->kind == COOP__KIND_THREAD_RUN) {
-        coop__mailbox_barrier(COOP__OBJECTS_AT(c, warp_mailboxes), c->thread, barrier->first, barrier->count,
-                              barrier->lanes, false);
+        coop__u32 runs = 1U << level;
+        coop__named_barrier(runs - 1 + thread / count, runs - 1, runs, count, aligned);
+    } else if (kind == COOP__KIND_WARP_RUN) {
+        coop__u64 *entry = coop__table_entry(memory, first, count);
+        coop__wait_at_entry(entry, coop__arrive_at_entry(entry, thread - first, count));
+    } else if (kind == COOP__KIND_THREAD_RUN) {
+        coop__mailbox_barrier((coop__u64 *)coop__scratch_address(memory), thread, first, count, lanes, false);
     } else {
-        coop__sync_lanes(barrier->lanes);
+        coop__sync_lanes(lanes);
     }
 }
 
-/* Waits for all of the barrier's threads, and orders their memory. `aligned` promises that all come from one statement.
- */
-COOP__INLINE void coop__pass(const coop__context *c, const coop__barrier *barrier, bool aligned)
+/* Waits for all of the barrier's threads, and orders their memory. If `aligned`, all come from one statement. */
+COOP__INLINE void coop__pass(const coop__barrier *barrier, bool aligned)
 {
     if (barrier->kind == COOP__KIND_BLOCK)
         coop__block_barrier(aligned);
     else
-        coop__pass_other(c, barrier, aligned);
+        COOP__IN_KERNEL(barrier, coop__pass_other)(barrier->kind, barrier->memory, barrier->thread, barrier->first,
+                                                   barrier->count, barrier->level, barrier->lanes, aligned);
 }
 
 /*
@@ -81,13 +90,16 @@ COOP__LAZY void coop__prepare(coop__context *c, const coop__team *parent)
     if (!c->state.mailbox_set_up && c->lane == 0)
         coop__store(COOP__OBJECTS_AT(c, warp_mailboxes) + 2ULL * c->warp, 8, 0, COOP_RELAXED, COOP_BLOCK);
     c->state.mailbox_set_up = true;
-    if (!parent->whole_blocks && parent->kind != COOP__KIND_NAMED_RUN) {
-        coop__prepare_by_probing(c, parent);
+    coop__lane_mask lanes = coop__lanes_of(c, parent).mask;
+    if (parent->whole_blocks || parent->kind == COOP__KIND_NAMED_RUN) {
+        coop__barrier barrier = coop__barrier_of(c, parent, lanes);
+        coop__set_up_entry_once(c);
+        coop__pass(&barrier, false); /* the entries and mailboxes are set up before any is used */
         return;
     }
-    coop__barrier barrier = coop__barrier_of(c, parent);
-    coop__set_up_entry(c);
-    coop__pass(c, &barrier, false); /* the entries and mailboxes are set up before any is used */
+    coop__u32 before = (coop__u32)COOP__MIN(parent->rank, c->thread);
+    coop__u32 rest = (coop__u32)COOP__MIN(parent->count - parent->rank, c->threads - c->thread);
+    coop__prepare_by_probing(c, c->thread - before, before + rest, lanes);
 }
 
 #endif

@@ -55,10 +55,14 @@ COOP_FN void coop__part_reduce(const coop__part *part, coop__fold fold, coop__co
     /* One redux in each warp beats raking, unless a warp that is not full must then fold many slots by itself. */
     bool prefers_redux = COOP__REDUX_SERVES(fold) && COOP__X_REDUX(fold)
                          && (part->whole_warps || part->most <= COOP__SERIAL_WORDS * COOP_WARP_SIZE);
-    if (COOP__MAY_RAKE(part, fold) && COOP__IS_LARGE(part, fold) && !prefers_redux)
-        coop__set_number(fold, x, coop__rake_reduce(part, fold, coop__get_number(fold, x)));
-    else
+    if (COOP__MAY_RAKE(part, fold) && COOP__IS_LARGE(part, fold) && !prefers_redux) {
+        coop__part copy = coop__detached(part);
+        coop__set_number(fold, x,
+                         COOP__IN_KERNEL(&part->barrier, coop__rake_reduce)(&copy, COOP__FIRST_AREA(part), fold,
+                                                                            coop__get_number(fold, x)));
+    } else {
         coop__reduce_by_warps(part, fold, user, x);
+    }
 }
 
 /* The thread of rank `from` gives its words to all. */
@@ -94,7 +98,12 @@ COOP__LAZY void coop__part_scan(const coop__part *part, coop__fold fold, coop__c
     coop__u32 prefix[COOP__MAX_WORDS], words = COOP__WORDS(fold);
     bool exclusive = form & COOP__EXCLUSIVE, totals = form & COOP__WITH_TOTAL;
     if (COOP__MAY_RAKE(part, fold) && COOP__IS_LARGE(part, fold) && COOP__X_SCAN) {
-        coop__set_number(fold, x, coop__rake_scan(part, fold, coop__get_number(fold, x), exclusive, total));
+        coop__part copy = coop__detached(part);
+        coop__u32 sum[2];
+        coop__set_number(fold, x,
+                         COOP__IN_KERNEL(&part->barrier, COOP__INSTANCE(coop__rake_scan))(
+                             &copy, COOP__FIRST_AREA(part), fold, coop__get_number(fold, x), exclusive, sum));
+        coop__set_number(fold, total, coop__get_number(fold, sum));
         return;
     }
     coop__lanes_scan(lanes, fold, user, x, exclusive, total);

@@ -23,14 +23,20 @@ typedef struct {
 /* Whether the part meets other warps. This is the same for all who share its barrier. */
 #define COOP__WAITS(part) ((part)->barrier.kind != COOP__KIND_LANES)
 
-/* The members pass the barrier of `company`: themselves, or a larger team, all of which makes the call. */
-COOP__INLINE coop__part coop__part_of(coop__context *c, const coop__team *members, const coop__team *company)
+/* The members pass their own barrier, unless they `share` that of `company`, a team of whole warps that all calls. */
+COOP__INLINE coop__part coop__part_among(coop__context *c, const coop__team *members, const coop__lanes *lanes,
+                                         const coop__team *company, bool shares)
 {
     coop__part part;
     bool is_block = members->whole_blocks || COOP__SPANS_BLOCKS(members->kind);
     part.context = c;
-    part.lanes = coop__lanes_of(c, members);
-    part.barrier = coop__barrier_of(c, company);
+    part.lanes = *lanes;
+    if (shares) {
+        part.barrier = coop__barrier_of(c, company, COOP__ALL_LANES);
+    } else {
+        part.barrier = coop__barrier_of(c, members, lanes->mask);
+    }
+    coop__make_ready(c, &part.barrier, shares || members->prepared);
     part.count = is_block ? c->threads : (coop__u32)members->count;
     part.rank = is_block ? c->thread : (coop__u32)members->rank;
     part.most = members->most;
@@ -39,9 +45,16 @@ COOP__INLINE coop__part coop__part_of(coop__context *c, const coop__team *member
     part.lead = part.starts_warps ? 0 : (c->thread - part.rank) % COOP_WARP_SIZE;
     part.pieces = COOP__WARPS(part.lead + part.count);
     part.piece = (part.lead + part.rank) / COOP_WARP_SIZE;
-    part.is_alone = is_block || members == company;
+    part.is_alone = is_block || !shares;
     part.fixed = is_block && c->fixed_threads > 0;
     return part;
+}
+
+/* The members pass the barrier of `company`: themselves, or their block, all of which makes the call. */
+COOP__LAZY_INLINE coop__part coop__part_of(coop__context *c, const coop__team *members, const coop__team *company)
+{
+    coop__lanes lanes = coop__lanes_of(c, members);
+    return coop__part_among(c, members, &lanes, company, members != company);
 }
 
 /* The part that a collective on g works on. A virtual group uses its parent's barrier where that is a quick one. */
@@ -50,14 +63,21 @@ COOP__INLINE coop__part coop__part_of_group(const coop_group *g)
     bool shares =
         g->with_waiters && g->members.reach > COOP_WARP
         && (g->waiters.whole_blocks || COOP__IS_KIND(g->waiters.kind, COOP__KIND_NAMED_RUN | COOP__KIND_WARP_RUN));
-    coop__part part = shares ? coop__part_of(g->context, &g->members, &g->waiters)
-                             : coop__part_of(g->context, &g->members, &g->members);
-    part.lanes = coop__lanes_of_group(g);
+    coop__lanes lanes = coop__lanes_of_group(g);
+    coop__part part = coop__part_among(g->context, &g->members, &lanes, &g->waiters, shares);
     part.fixed = part.fixed || (!g->members.whole_blocks && g->fixed_units > 0);
     return part;
 }
 
-#define coop__pass_part(part) coop__pass((part)->context, &(part)->barrier, true)
+/* A copy for a call through COOP__IN_KERNEL. It leads to nothing else that a compiler must then keep in memory. */
+COOP__INLINE coop__part coop__detached(const coop__part *part)
+{
+    coop__part copy = *part;
+    copy.context = 0;
+    return copy;
+}
+
+#define coop__pass_part(part) coop__pass(&(part)->barrier, true)
 
 /* The area of the part's first warp. The others follow it. */
 #define COOP__FIRST_AREA(part)                   \

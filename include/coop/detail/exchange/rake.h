@@ -42,11 +42,11 @@ COOP_FN coop__u64 coop__neighbours_number(const coop__part *part, coop__fold fol
 }
 
 /* Stores the caller's word of `number`, and waits until all are stored. */
-COOP_FN coop__rake coop__fill_rake(const coop__part *part, coop__fold fold, coop__u64 number)
+COOP_FN coop__rake coop__fill_rake(const coop__part *part, coop__u32 *areas, coop__fold fold, coop__u64 number)
 {
     coop__u32 words = COOP__WORDS(fold), lane = part->lanes.lane;
     coop__rake rake;
-    rake.areas = COOP__FIRST_AREA(part);
+    rake.areas = areas;
     rake.own = rake.areas + (coop__u32)(part->piece * COOP__AREA_WORDS);
     rake.tile = part->count <= 256 ? 8 : part->most <= 512 ? 16 : 32;
     rake.fours = part->most <= 128 ? 1 : 2;
@@ -94,10 +94,10 @@ COOP_FN void coop__hand_out(const coop__part *part, const coop__rake *rake, coop
         coop__set_number(fold, rake->areas + (coop__u32)(warp * COOP__AREA_WORDS + COOP_WARP_SIZE + at), total);
 }
 
-COOP_FN coop__u64 coop__rake_reduce(const coop__part *part, coop__fold fold, coop__u64 x)
+COOP_FN coop__u64 coop__rake_reduce(const coop__part *part, coop__u32 *areas, coop__fold fold, coop__u64 x)
 {
     if (COOP__IS_WIDE(fold)) x = COOP__OPERATE(fold, x, coop__neighbours_number(part, fold, x));
-    coop__rake rake = coop__fill_rake(part, fold, x);
+    coop__rake rake = coop__fill_rake(part, areas, fold, x);
     if (COOP__RAKES(part, &rake, fold)) {
         coop__u32 lane = part->lanes.lane, first = part->rank * rake.threads, half = 4 * COOP__WORDS(fold);
         x = first < part->count ? coop__fold_four(fold, COOP__RAKED(&rake, first)) : COOP__NEUTRAL(fold);
@@ -146,12 +146,12 @@ COOP__LAZY void coop__scan_section(const coop__part *part, const coop__rake *rak
         if (i < half ? first < part->count : i < 2 * half && has_second) coop__store_words(own + i, prefixes + i);
 }
 
-COOP__LAZY coop__u64 coop__rake_scan(const coop__part *part, coop__fold fold, coop__u64 x, bool exclusive,
-                                     coop__u32 *total)
+COOP__LAZY coop__u64 coop__rake_scan(const coop__part *part, coop__u32 *areas, coop__fold fold, coop__u64 x,
+                                     bool exclusive, coop__u32 *total)
 {
     coop__u32 words = COOP__WORDS(fold), lane = part->lanes.lane, r[4];
     coop__u64 other = words == 2 ? coop__neighbours_number(part, fold, x) : 0;
-    coop__rake rake = coop__fill_rake(part, fold, words == 2 ? COOP__OPERATE(fold, x, other) : x);
+    coop__rake rake = coop__fill_rake(part, areas, fold, words == 2 ? COOP__OPERATE(fold, x, other) : x);
     if (COOP__RAKES(part, &rake, fold)) coop__scan_section(part, &rake, fold);
     coop__pass_part(part); /* each number has become its prefix within its section */
     coop__load_words(r, rake.own + COOP_WARP_SIZE);

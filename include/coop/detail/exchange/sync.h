@@ -16,8 +16,9 @@ COOP__LAZY_INLINE void coop__sync_team(coop__context *c, const coop__team *team,
         coop__block_run run = coop__block_run_of(c, team, site);
         if (c->cooperative || c->clustered) coop__sync_block_run(c, &run);
     } else if (team->reach > COOP_THREAD) {
-        coop__barrier barrier = coop__barrier_of(c, team);
-        coop__pass(c, &barrier, aligned);
+        coop__barrier barrier = coop__barrier_of(c, team, coop__lanes_of(c, team).mask);
+        coop__make_ready(c, &barrier, team->prepared);
+        coop__pass(&barrier, aligned);
     }
 }
 
@@ -37,7 +38,8 @@ typedef struct {
 #define COOP__READY_BIT(team) ((team)->kind == COOP__KIND_GRID ? 2U << COOP__RUN_LEVELS : 1U << (team)->level)
 #define COOP__SETS_UP(team) \
     ((team)->kind == COOP__KIND_GRID || (COOP__IN_HARDWARE((team)->kind) && (team)->count > COOP_WARP_SIZE))
-#define COOP__ENTRY_OF(c, team) coop__table_entry(c, (c)->thread - (coop__u32)(team)->rank, (coop__u32)(team)->count)
+#define COOP__ENTRY_OF(c, team) \
+    coop__table_entry((c)->barrier_table, (c)->thread - (coop__u32)(team)->rank, (coop__u32)(team)->count)
 
 /* The block counts its arrivals, and the last one arrives for it. */
 COOP__LAZY coop__u64 coop__arrive_for_block(coop__context *c)
@@ -81,7 +83,7 @@ COOP__LAZY void coop__wait_team(coop__context *c, const coop__team *team, coop__
     if (token.deferred) {
         coop__rewind_to_arrival(true);
         if (team->kind == COOP__KIND_GRID && c->thread == 0) *COOP__WORDS_AT(c, grid_arrivals) = 0;
-        if (team->kind != COOP__KIND_GRID && COOP__SETS_UP(team)) coop__set_up_entry(c);
+        if (team->kind != COOP__KIND_GRID && COOP__SETS_UP(team)) coop__set_up_entry_once(c);
         coop__sync_team(c, team, site, false); /* also puts the set-up before the next arrival */
         coop__rewind_to_arrival(false);
         if (COOP__SETS_UP(team)) c->state.split_ready |= COOP__READY_BIT(team);

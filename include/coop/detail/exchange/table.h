@@ -8,23 +8,28 @@
 #include "../group/context.h"
 
 /* The entry of the threads [first, first + count). The table is a triangle, since the last warp is above the first. */
-COOP__INLINE coop__u64 *coop__table_entry(const coop__context *c, coop__u32 first, coop__u32 count)
+COOP__INLINE coop__u64 *coop__table_entry(coop__scratch table, coop__u32 first, coop__u32 count)
 {
     coop__u32 last = (first + count - 1) / COOP_WARP_SIZE;
-    return COOP__OBJECTS_AT(c, barrier_table) + (coop__u32)(last * (last - 1) / 2 + first / COOP_WARP_SIZE);
+    return (coop__u64 *)coop__scratch_address(table) + (coop__u32)(last * (last - 1) / 2 + first / COOP_WARP_SIZE);
 }
 
-/* Lane j sets up the entry that runs from its own warp to the warp j further on. */
-COOP_FN void coop__set_up_entry(coop__context *c)
+/* Lane j sets up the entry that runs from its own warp to the warp j further on, in a block of this many threads. */
+COOP_FN void coop__set_up_entry(coop__scratch table, coop__u32 thread, coop__u32 threads)
 {
-    coop__u32 first = c->thread - c->lane, count = COOP__MIN(COOP_WARP_SIZE * (c->lane + 1), c->threads - first);
-    if (!c->state.entry_set_up && c->lane > 0 && c->warp + c->lane < c->warps) {
-        coop__u64 *entry = coop__table_entry(c, first, count);
-        if (COOP__HAS_MBARRIER)
-            coop__mbarrier_init(entry, count);
-        else
-            *(coop__u32 *)entry = 0;
-    }
+    coop__u32 lane = thread % COOP_WARP_SIZE, first = thread - lane;
+    if (lane == 0 || first + lane * COOP_WARP_SIZE >= threads) return;
+    coop__u32 count = COOP__MIN(COOP_WARP_SIZE * (lane + 1), threads - first);
+    coop__u64 *entry = coop__table_entry(table, first, count);
+    if (COOP__HAS_MBARRIER)
+        coop__mbarrier_init(entry, count);
+    else
+        *(coop__u32 *)entry = 0;
+}
+
+COOP__INLINE void coop__set_up_entry_once(coop__context *c)
+{
+    if (!c->state.entry_set_up) COOP__IN_KERNEL(c, coop__set_up_entry)(c->barrier_table, c->thread, c->threads);
     c->state.entry_set_up = true;
 }
 
