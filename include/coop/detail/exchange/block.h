@@ -99,7 +99,7 @@ COOP__LAZY void coop__part_scan(const coop__part *part, coop__fold fold, coop__c
     bool exclusive = form & COOP__EXCLUSIVE, totals = form & COOP__WITH_TOTAL;
     if (COOP__MAY_RAKE(part, fold) && COOP__IS_LARGE(part, fold) && COOP__X_SCAN) {
         coop__part copy = coop__detached(part);
-        coop__u32 sum[2];
+        coop__u32 sum[2] = {0, 0};
         coop__set_number(fold, x,
                          COOP__IN_KERNEL(&part->barrier, COOP__INSTANCE(coop__rake_scan))(
                              &copy, COOP__FIRST_AREA(part), fold, coop__get_number(fold, x), exclusive, sum));
