@@ -11,6 +11,11 @@ foreach(source IN LISTS sources)
     list(APPEND commands COMMAND ${CMAKE_COMMAND} -E echo "== ${name}" COMMAND example_${name} ${${name}_arguments})
 endforeach()
 
+# Lengths at the edges of a stage and of a block.
+foreach(tokens 1 64 257)
+    coop_add_backend_tests(example_attention_${tokens} example_attention ${tokens})
+endforeach()
+
 add_custom_target(run ${commands} VERBATIM)
 
 add_subdirectory(cuda)

@@ -187,15 +187,18 @@ void coop__check_copy_source(cpu_thread *self, const void *from, size_t bytes)
     if (begin_probe(&p, self, from, 1, false, NULL) && holds(p.region, from, bytes)) check_value(&p, bytes);
 }
 
-static probe trace_end_of_copy(cpu_thread *self, const void *address, uint32_t bytes, bool writes, bool landing)
+/* A stage's copy counts as made before its commit, so that a wait learns nothing of what the producer did since. */
+static probe trace_end_of_copy(cpu_thread *self, const async_copy *copy, bool writes, bool landing)
 {
     probe p = {0};
-    if (!begin_probe(&p, self, address, bytes, writes, NULL)) return p;
+    const void *address = writes ? copy->to : copy->from;
+    if (!address || !begin_probe(&p, self, address, copy->bytes, writes, NULL)) return p;
+    if (copy->epoch) p.access.epoch = copy->epoch;
     if (landing)
-        for_each_word(&p, bytes, coop__land_word);
+        for_each_word(&p, copy->bytes, coop__land_word);
     else
         p.access.epoch = IN_FLIGHT;
-    check(&p, bytes, false);
+    check(&p, copy->bytes, false);
     return p;
 }
 
@@ -204,8 +207,8 @@ void coop__trace_copy(cpu_thread *self, const async_copy *copy, bool landing)
 {
     coop__site site = self->site;
     self->site = copy->site;
-    probe source = trace_end_of_copy(self, copy->from, copy->bytes, false, landing);
-    probe target = trace_end_of_copy(self, copy->to, copy->bytes, true, landing);
+    probe source = trace_end_of_copy(self, copy, false, landing);
+    probe target = trace_end_of_copy(self, copy, true, landing);
     if (landing) pass_on_written(&target, &source, copy->bytes);
     self->site = site;
 }

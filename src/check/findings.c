@@ -17,6 +17,7 @@ typedef struct finding {
     word_access access, earlier; /* one lane each; `earlier` is for a race */
     bool too_late;               /* for a dead block */
     bool in_shared_memory;
+    bool near_pipeline; /* in the shared memory of a block that has one */
     coop_index owner;
     separation apart;
     phrase where;
@@ -55,6 +56,7 @@ static void take_example(finding *f, const probe *p)
     const region *memory = p->region;
     f->access = p->access;
     f->in_shared_memory = memory->owner;
+    f->near_pipeline = memory->owner && memory->owner->pipelines;
     f->owner = memory->owner ? memory->owner->id : 0;
     f->where = coop__phrase("byte %zu of %s", p->offset, coop__region_name(p->trace, memory).text);
 }
@@ -156,6 +158,25 @@ static const char *cuda_fix_for_race(const finding *f)
            "second; or use grid.sync() in a cooperative launch; or use two launches";
 }
 
+static bool is_stage_copy(const traced_launch *trace, const word_access *access)
+{
+    code_origin origin = trace->origins[access->origin].origin;
+    return !origin.pc && origin.site && strstr(origin.site->call, "coop_pipeline_copy");
+}
+
+static void note_fix(const cpu_launch *launch, const finding *f)
+{
+    static const char rule[] =
+        "a consumer may use a stage only from its coop_pipeline_wait to its coop_pipeline_release, "
+        "and a producer only from its acquire to its commit";
+    if (f->near_pipeline && (is_stage_copy(launch->trace, &f->access) || is_stage_copy(launch->trace, &f->earlier))) {
+        coop__note("fix: %s; nothing but that wait completes a copy", rule);
+        return;
+    }
+    coop__note("fix: %s", is_translated(launch) ? cuda_fix_for_race(f) : fix_for_race(f));
+    if (f->near_pipeline) coop__note("if this memory belongs to a stage: %s", rule);
+}
+
 static void print_race(cpu_launch *launch, const finding *f)
 {
     const char *later = verb(&f->access), *earlier = verb(&f->earlier);
@@ -167,7 +188,7 @@ static void print_race(cpu_launch *launch, const finding *f)
                  later, f->where.text, earlier, f->earlier_place.name.text);
     coop__note("in kernel %s, %s", launch->config->kernel->name, author(launch, &f->access).text);
     coop__note("the other access is by %s, and nothing orders the two", author(launch, &f->earlier).text);
-    coop__note("fix: %s", is_translated(launch) ? cuda_fix_for_race(f) : fix_for_race(f));
+    note_fix(launch, f);
 }
 
 static void print_lone_access(cpu_launch *launch, const finding *f)

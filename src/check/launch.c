@@ -125,6 +125,8 @@ static void drop_cluster(cpu_launch *launch, cpu_cluster *cluster)
     launch->trace->last_end_moment = launch->trace->moment;
 }
 
+static uint32_t epoch_of(const cpu_thread *self) { return self->trace->now.epoch; }
+
 void coop__install_checker(void)
 {
     static const cpu_checker checker = {
@@ -154,6 +156,7 @@ void coop__install_checker(void)
         .mbarrier = coop__trace_mbarrier,
         .store = coop__trace_store,
         .copy = coop__trace_copy,
+        .epoch = epoch_of,
         .await_previous = coop__trace_await,
         .allow_next = coop__trace_allow_next,
         .map = coop__trace_mapping,

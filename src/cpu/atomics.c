@@ -1,11 +1,8 @@
-/* Atomics, fences and asynchronous copies. Other workers share device memory, so the atomics are the host's own. */
+/* Atomics and fences. Other workers share device memory, so the atomics are the host's own. */
 #include "checker.h"
 #include "scheduler.h"
 
 #include <coop/target/cpu/half.h>
-
-#include <stdlib.h>
-#include <string.h>
 
 /*
  * A spinning thread must let others run. One that comes back to an address that it left unchanged does so at once.
@@ -139,33 +136,4 @@ void coop__fence(coop_order order, coop_level scope)
 {
     cpu_thread *self = coop__current;
     TRACE(self, fence(self, order, scope));
-}
-
-/* A copy lands as late as it may, so that a missing wait shows. */
-void coop__copy_async(void *to, const void *from, coop__u32 bytes)
-{
-    cpu_thread *self = coop__current;
-    if ((bytes != 4 && bytes != 8 && bytes != 16) || ((uintptr_t)to | (uintptr_t)from) & (bytes - 1))
-        coop__raise(self, "misaligned", "an asynchronous copy moves 4, 8 or 16 aligned bytes, not %u from %p to %p",
-                    bytes, from, to);
-    coop__shared_offset(self, to, bytes, "the destination of an asynchronous copy");
-    if (self->copy_count == self->copy_capacity) {
-        uint32_t capacity = 2 * self->copy_capacity + 4;
-        async_copy *copies = realloc(self->copies, capacity * sizeof *copies);
-        if (!copies) coop__raise_out_of_memory(self);
-        self->copies = copies;
-        self->copy_capacity = capacity;
-    }
-    async_copy *copy = &self->copies[self->copy_count++];
-    *copy = (async_copy){to, from, bytes, self->site};
-    TRACE(self, copy(self, copy, false));
-}
-
-void coop__copy_async_wait(void)
-{
-    cpu_thread *self = coop__current;
-    for (const async_copy *copy = self->copies; self->copy_count; copy++, self->copy_count--) {
-        TRACE(self, copy(self, copy, true));
-        memcpy(copy->to, copy->from, copy->bytes);
-    }
 }

@@ -79,6 +79,7 @@ typedef struct cpu_checker {
     void (*mbarrier)(cpu_thread *self, const void *barrier, mbarrier_event event, coop_level scope);
     void (*store)(cpu_thread *self, const void *address, uint32_t bytes);
     void (*copy)(cpu_thread *self, const async_copy *copy, bool landing);
+    uint32_t (*epoch)(const cpu_thread *self);
 
     void (*await_previous)(cpu_thread *self);
     void (*allow_next)(cpu_thread *self);

@@ -1,5 +1,6 @@
 /* Why a launch cannot go on: who waits for whom, and a picture of the block. */
 #include "meeting.h"
+#include "pipelines.h"
 
 #include <string.h>
 
@@ -224,8 +225,10 @@ static void report_meeting(const snapshot *s)
 static void report_loner(const snapshot *s, const cpu_thread *loner)
 {
     cpu_launch *launch = s->launch;
-    coop__report(launch, place_of(launch, loner->site).text, "deadlock", "no thread can go on: this one %s",
-                 spins(loner) ? "spins on memory that no running thread changes" : "waits for others that never come");
+    const char *why = coop__explain_pipeline_hang(loner->site);
+    if (!why)
+        why = spins(loner) ? "spins on memory that no running thread changes" : "waits for others that never come";
+    coop__report(launch, place_of(launch, loner->site).text, "deadlock", "no thread can go on: this one %s", why);
     coop__note_thread(launch, loner->block->id, loner->id);
     draw_block(s, loner->block->id);
 

@@ -46,10 +46,17 @@ typedef struct {
 
 typedef struct {
     void *to;
-    const void *from;
+    const void *from; /* null for zeros */
     uint32_t bytes;
     coop__site site;
+    const void *barrier; /* the object that waits for it, if any */
+    uint32_t epoch;      /* the checker's, when it was left to that object */
 } async_copy;
+
+typedef struct {
+    async_copy *copies;
+    uint32_t count, capacity;
+} copy_list;
 
 struct cpu_thread {
     cpu_fiber *fiber;
@@ -67,8 +74,7 @@ struct cpu_thread {
     bool in_cluster_barrier; /* has arrived, and not yet waited */
     uint32_t cluster_phase;  /* which it arrived in */
 
-    async_copy *copies; /* in flight */
-    uint32_t copy_count, copy_capacity;
+    copy_list own_copies, stage_copies; /* in flight: those that it waits for itself, and those of pipelines */
 };
 
 struct cpu_warp {
@@ -86,6 +92,7 @@ struct cpu_warp {
     /* By lane: what a waiting lane asked for, and what it gets. */
     uint64_t request[COOP_WARP_SIZE], operand[COOP_WARP_SIZE];
     uint32_t source[COOP_WARP_SIZE], result[COOP_WARP_SIZE];
+    struct warp_job *jobs[COOP_WARP_SIZE];
 };
 
 typedef struct {
@@ -110,7 +117,8 @@ struct cpu_block {
     bool shared_was_used; /* by an earlier block of this launch */
     struct traced_block *trace;
     struct ptx_block *translated; /* the state of a kernel that comes from PTX */
-    thread_set polling;           /* these go on in the worker's next round */
+    struct cpu_pipeline *pipelines;
+    thread_set polling; /* these go on in the worker's next round */
     thread_set in_cluster_wait, in_mbarrier_wait, in_meeting_wait;
     hardware_barrier barriers[HARDWARE_BARRIERS];
 };
@@ -249,6 +257,14 @@ void coop__report_missing_await(cpu_launch *launch);
 
 /* cluster.c */
 void coop__leave_cluster_barrier(cpu_thread *self);
+/* The block of that rank in the caller's cluster. Faults if there is none. */
+cpu_block *coop__peer(cpu_thread *self, uint32_t rank);
+
+/* mbarriers.c: makes the phase of a barrier object in the caller's block wait for copies. */
+void coop__expect_copies(cpu_thread *self, const coop__u64 *barrier);
+
+/* copies.c: lands them. */
+void coop__land_copies(cpu_thread *self, const void *barrier);
 
 /* shared.c */
 char *coop__take_arena(void);

@@ -22,6 +22,12 @@ void coop__poll(cpu_thread *self);
 /* warp.c: readies some converging lanes of a warp in which nothing else is ready. False if they wait on. */
 bool coop__converge(cpu_warp *warp);
 
+/* warp.c: the head of what each of 32 lanes brings to an instruction. The last to come executes it for all. */
+typedef struct warp_job {
+    void (*execute)(struct warp_job *const *lanes);
+} warp_job;
+void coop__run_warp_job(warp_job *own);
+
 /* atomics.c: these go around an atomic access. The first lets others run, and returns the caller. */
 cpu_thread *coop__begin_atomic(const void *address, uint32_t bytes);
 void coop__end_atomic(cpu_thread *self, const void *address, bool changed);

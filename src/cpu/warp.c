@@ -2,7 +2,7 @@
 #include "checker.h"
 #include "scheduler.h"
 
-typedef enum { SHUFFLE, BALLOT, MATCH, SYNC, REDUX /* plus 2 * operator + signedness */ } warp_instruction;
+typedef enum { SHUFFLE, BALLOT, MATCH, SYNC, JOB, REDUX /* plus 2 * operator + signedness */ } warp_instruction;
 
 static uint32_t combine(coop_op op, bool is_signed, uint32_t a, uint32_t b)
 {
@@ -41,6 +41,8 @@ static void execute(cpu_thread *self, uint32_t lanes, uint32_t instruction)
         FOR_EACH_BIT (lane, lanes) warp->result[lane] = lanes_holding(warp, lanes, warp->operand[lane]);
     } else if (instruction == SYNC) {
         TRACE(self, barrier(self, 1U << warp->id, &lanes));
+    } else if (instruction == JOB) {
+        warp->jobs[0]->execute(warp->jobs);
     } else {
         uint32_t result =
             instruction == BALLOT ? lanes_holding(warp, lanes, 1) : reduce(warp, lanes, instruction - REDUX);
@@ -99,6 +101,13 @@ coop__u32 coop__redux(coop__u32 lanes, coop_op op, bool is_signed, coop__u32 x)
 }
 
 void coop__sync_lanes(coop__u32 lanes) { exchange(coop__current, lanes, SYNC, 0); }
+
+void coop__run_warp_job(warp_job *own)
+{
+    cpu_thread *self = coop__current;
+    self->warp->jobs[lane_of(self)] = own;
+    exchange(self, COOP__ALL_LANES, JOB, 0);
+}
 
 static uint32_t wait_to_converge(cpu_thread *self, uint32_t tag)
 {

@@ -4,6 +4,7 @@
  */
 #include "checker.h"
 #include "meeting.h"
+#include "pipelines.h"
 #include "scheduler.h"
 
 #include <stdlib.h>
@@ -15,14 +16,15 @@ static void run_thread(void)
     maybe_delay(self);
     config->kernel->thread(config->arguments, config->workspace);
 
-    if (self->copy_count) {
-        coop__warn(self->copies[0].site, "unwaited-copy",
+    if (self->own_copies.count) {
+        coop__warn(self->own_copies.copies->site, "unwaited-copy",
                    "this copy is still in flight when its thread returns, and may land after the block has ended; call "
                    "coop_copy_wait before returning",
                    0, 0, 0);
         coop__copy_async_wait();
     }
     if (!self->fiber->guarded && coop__fiber_overflowed(self->fiber)) coop__raise_overflow(self, NULL);
+    if (self->block->pipelines && self->block->live_threads == 1) coop__end_pipelines(self);
     self->warp->returned |= self->lane_bit;
     self->worker->progressed = true;
     coop__leave_cluster_barrier(self);
@@ -36,7 +38,11 @@ static void free_block(const cpu_launch *launch, cpu_block *block)
         if (block->warps[w].stacks) coop__slab_give(block->warps[w].stacks);
         coop__free_meetings(block->warps[w].meetings);
     }
-    for (uint32_t t = 0; block->threads && t < launch->block_threads; t++) free(block->threads[t].copies);
+    for (uint32_t t = 0; block->threads && t < launch->block_threads; t++) {
+        free(block->threads[t].own_copies.copies);
+        free(block->threads[t].stage_copies.copies);
+    }
+    coop__free_pipelines(block);
     if (block->shared) coop__give_arena(block->shared);
     free(block->warps);
     free(block->threads);

@@ -7,4 +7,10 @@ foreach(source IN LISTS sources)
     coop_add_backend_tests(${name} test_${name})
 endforeach()
 
+# Other random pipelines, under shuffled schedules.
+foreach(seed 1 2 3)
+    coop_add_test(pipeline.seed${seed}.cpu test_pipeline 100 ${seed}000)
+    set_tests_properties(pipeline.seed${seed}.cpu PROPERTIES ENVIRONMENT "COOP_BACKEND=cpu;COOP_SEED=${seed}")
+endforeach()
+
 add_subdirectory(property)

@@ -36,7 +36,7 @@ foreach(name meetings races features libraries)
 endforeach()
 
 # coop's own device tests, from their PTX. The build's GPU compiler has made that already.
-set(COOP_TESTS_FROM_PTX atomic copy half sync vote CACHE STRING "The device tests that also run from their PTX, or all")
+set(COOP_TESTS_FROM_PTX atomic copy half matrix pipeline sync vote CACHE STRING "The device tests that also run from their PTX, or all")
 mark_as_advanced(COOP_TESTS_FROM_PTX)
 set(names ${COOP_TESTS_FROM_PTX})
 if(names STREQUAL "all")

@@ -139,6 +139,7 @@ static const char *errors_in(const options *o, const source_file *source, const 
 static const char *finish_ptx(const options *o, const source_file *source, const gpu_image *image)
 {
     if (find_gpu_compiler(o).kind == CLANG) hoist_launch_bounds(image->ptx);
+    align_for_bulk_copies(image->ptx);
     const char *taken = restore_kernel_names(image->ptx);
     if (taken) {
         return format(

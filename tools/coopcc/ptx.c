@@ -33,6 +33,28 @@ void hoist_launch_bounds(const char *path)
     close_file(file, path);
 }
 
+static bool may_take_bulk_copies(const char *declaration)
+{
+    enum { LEAST_BYTES = 1024 };
+    const char *name = declared_name(declaration), *size = declaration + strcspn(declaration, "[;");
+    if (equal(name, "coop__dynamic_storage")) return true;
+    return strstr(name, "coop__storage_") && *size == '[' && strtol(size + 1, NULL, 10) >= LEAST_BYTES;
+}
+
+void align_for_bulk_copies(const char *path)
+{
+    static const char plain[] = ".shared .align 16 ";
+    const char *rest = read_file(path, NULL);
+    if (!strstr(rest, "cp.async.bulk")) return;
+    FILE *file = create_file(path);
+    for (const char *at = NULL; (at = strstr(rest, plain)); rest = at + strlen(plain)) {
+        fwrite(rest, 1, (size_t)(at - rest), file);
+        fputs(may_take_bulk_copies(at) ? ".shared .align 128 " : plain, file);
+    }
+    fputs(rest, file);
+    close_file(file, path);
+}
+
 bool is_name_character(char c) { return isalnum((unsigned char)c) || c == '_' || c == '$'; }
 
 const char *declared_name(const char *declaration)

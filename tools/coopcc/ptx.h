@@ -10,6 +10,12 @@
  */
 void hoist_launch_bounds(const char *path);
 
+/*
+ * A pipeline's bulk copies are fastest into memory that is aligned to 128 bytes. If the PTX has any, this rewrites it
+ * with that alignment for the dynamic shared memory and for each large COOP_SHARED array. Other files pay no padding.
+ */
+void align_for_bulk_copies(const char *path);
+
 /* The first function or variable that the PTX uses but neither it nor the driver defines, or null. */
 const char *undefined_symbol(const char *ptx);
 

@@ -11,6 +11,8 @@
 #include "ptx/half.h"
 #include "ptx/integer.h"
 #include "ptx/math.h"
+#include "ptx/matrix.h"
+#include "ptx/pipeline.h"
 #include "ptx/primitives.h"
 #include "ptx/vector.h"
 #else
@@ -19,6 +21,8 @@
 #include "cpu/half.h"
 #include "cpu/integer.h"
 #include "cpu/math.h"
+#include "cpu/matrix.h"
+#include "cpu/pipeline.h"
 #include "cpu/primitives.h"
 #include "cpu/vector.h"
 #endif

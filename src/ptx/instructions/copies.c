@@ -67,7 +67,7 @@ static ptx_copy *start(ptx_thread *t, copy_queue *queue, void *to, const void *f
         block->made_copies = copy;
     }
     *copy = (ptx_copy){.next_made = copy->next_made,
-                       .copy = {to, from, bytes, t->self->site},
+                       .copy = {.to = to, .from = from, .bytes = bytes, .site = t->self->site},
                        .group = queue->groups,
                        .issuer = t->self,
                        .serial = ++block->copies};

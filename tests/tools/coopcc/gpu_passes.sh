@@ -73,3 +73,15 @@ has elsewhere output
 [ ! -e call.o ] || fail 'a failed compile left its object'
 
 is_empty tmp
+
+# Only a file with bulk copies gets its large shared arrays aligned for them
+body='COOP_SHARED(coop_stage, state, 1); COOP_SHARED(int, tile, 256); coop_group block = coop_this_block(self);
+    coop_pipeline pipe = coop_pipeline_start(block, state, 1, COOP_BOTH); coop_pipeline_acquire(&pipe);
+    coop_pipeline_copy(&pipe, block, *x ? tile : coop_dynamic_shared(self), x, BYTES);
+    coop_pipeline_commit(&pipe); x[1] = tile[coop_pipeline_wait(&pipe)];'
+kernel 'int *x' "$body" >bulk.c
+succeeds coopcc --emit-ptx --gpu-arch=90 -DBYTES=1024 bulk.c
+[ "$(grep -c -e 'align 128 .*storage_tile' -e 'align 128 .*dynamic_storage' bulk.ptx)" = 2 ] || fail 'an array is not aligned'
+[ "$(grep -c 'align 128' bulk.ptx)" = 2 ] || fail 'a small array is aligned too'
+succeeds coopcc --emit-ptx --gpu-arch=90 -DBYTES=64 bulk.c
+lacks 'align 128' bulk.ptx
