@@ -39,15 +39,16 @@ COOP__LAZY void coop__set_up_stage_barrier(coop__u64 *barrier, coop__u32 arrival
         *(coop__u32 *)barrier = 0;
 }
 
+/* The shift drops the bits that a count of laps may lack, so that both numbers wrap together. */
+#define COOP__IS_BEHIND(count, wanted) ((int)(((count) - (wanted)) << COOP__STAGE_BITS) < 0)
+
 /* Waits until this many phases have ended, which may be none, and acquires. */
 COOP__LAZY void coop__await_phases(coop__u64 *barrier, coop__u32 phases, coop__u32 arrivals)
 {
     if (COOP__HAS_MBARRIER)
         coop__mbarrier_wait(barrier, (phases - 1) % 2, COOP_BLOCK);
-    else /* the shift drops the bits that a count of laps may lack, so that both numbers wrap together */
-        while (
-            (int)(((coop__u32)coop__load(barrier, 4, COOP_ACQUIRE, COOP_BLOCK) - phases * arrivals) << COOP__STAGE_BITS)
-            < 0)
+    else
+        while (COOP__IS_BEHIND((coop__u32)coop__load(barrier, 4, COOP_ACQUIRE, COOP_BLOCK), phases * arrivals))
             continue;
 }
 
