@@ -27,6 +27,8 @@ rejects coop_index 'coop_top_k(g, p, 8, 2, p + 8, (int *)p);' 'coop_top_k(g, p, 
 rejects "are structs" 'coop_fill(g, (coop_f16 *)p, 1.0f, 32);' 'coop_fill(g, (coop_f16 *)p, coop_f16_from_float(1), 32);'
 rejects "are structs" 'coop_atomic_add((coop_bf16 *)p, x);' 'coop_atomic_add((coop_bf16 *)p, coop_bf16_from_float(x));'
 rejects "are structs" 'coop_share_per_warp(g, x, (coop_f16 *)p);' 'coop_share_per_warp(g, x, p);'
+rejects 'coop_f16 or coop_bf16' 'coop_matrix_load(g, p, 16);' 'coop_matrix_load(g, (const coop_bf16 *)p, 16);'
+rejects 'pointer to coop_stage' 'coop_pipeline_start(g, p, 2, COOP_BOTH);' 'coop_pipeline_start(g, (coop_stage *)p, 2, COOP_BOTH);'
 rejects '32 or 64 bits' 'coop_atomic_max((short *)p, 1);' 'coop_atomic_max((int *)p, 1);'
 rejects 'points to another type' 'long sizes[] = {32}; coop_group_as_array(sizes, 1);' 'coop_group_as_array((int[]){16, 16}, 2);'
 rejects 'points to another type' 'double d[8]; coop_unpack_f16(d, coop_load_vector(p));' 'float f[8]; coop_unpack_f16(f, coop_load_vector(p));'
