@@ -30,6 +30,12 @@ COOP__INLINE coop_mapping coop_group_as_array(const int *sizes, coop_index count
 #define coop_group_as_array(...) \
     (COOP__REQUIRE_TO(int, unsigned, COOP__FORMER(__VA_ARGS__)), coop_group_as_array(__VA_ARGS__))
 
+/* Runs that begin at rank 0, and at every thread where `starts` holds. It is its constructor's only mapping. */
+COOP__INLINE coop_mapping coop_group_at(bool starts)
+{
+    return coop__mapping(COOP__GROUP_AT, false, (coop_index)starts);
+}
+
 /* Lets group_by or group_as leave the last units out. */
 COOP__INLINE coop_mapping coop_non_exhaustive(coop_mapping mapping)
 {

@@ -4,10 +4,11 @@
 
 #include "count.h"
 #include "detail/exchange/barrier.h"
+#include "detail/exchange/runs.h"
 #include "detail/group/subgroup.h"
 #include "mapping.h"
 
-/* All threads of the parent call these, with the same unit and mappings. Only a split may wait for other warps. */
+/* All threads of the parent call these, with the same unit and mappings. A split or a group_at may wait for it. */
 #define coop_split(unit, parent, ...) \
     COOP__SUBGROUP(coop__start_cut(unit, COOP__AT(parent, "coop_split"), false), __VA_ARGS__)
 #define coop_virtual_group(unit, parent, ...) \
@@ -22,9 +23,13 @@
 
 /* A split whose barriers may lie in shared memory sets them up. The facts that decide it are the same in all siblings.
  */
-COOP__LAZY coop_group coop__finish_cut(const coop__cut *cut)
+COOP__LAZY coop_group coop__finish_cut(coop__cut *cut)
 {
     const coop_group *parent = &cut->parent;
+    if (cut->pattern.kind == COOP__GROUP_AT) {
+        COOP__COLLECTIVE(parent, "units,mappings", cut->unit, cut->digest);
+        coop__cut_at_heads(cut, cut->pattern.n != 0);
+    }
     coop_group g = coop__subgroup_of(cut);
     coop__team *team = &g.members;
     COOP__SHARED_WORK(parent, "units,mappings", cut->unit, cut->digest);

@@ -3,7 +3,7 @@
 #define COOP__VOTE_H
 
 #include "count.h"
-#include "shuffle.h"
+#include "reduce.h"
 
 #define coop_any(g, predicate) coop__any(COOP__AT(g, "coop_any"), (predicate) ? true : false)
 #define coop_all(g, predicate) coop__all(COOP__AT(g, "coop_all"), (predicate) ? true : false)
@@ -39,6 +39,16 @@ COOP__LAZY coop__u32 coop__by_rank(const coop__lanes *lanes, coop__lane_mask cho
     for (; chosen; chosen &= chosen - 1)
         ranks |= 1U << coop__popc(lanes->mask & COOP__LANES_BELOW(coop__lowest_bit(chosen)));
     return ranks;
+}
+
+/* Starts a collective that only a group within one warp has. */
+COOP__LAZY coop__lanes coop__warp_call(const coop_group *g)
+{
+    COOP__RULE(COOP__WITHIN_WARP(&g->members), g->site, COOP__BAD_GROUP,
+               "this call needs a group within one warp, and these %lld threads lie in several", g->members.count, 0,
+               0);
+    COOP__COLLECTIVE(g, "", 0);
+    return coop__lanes_of_group(g);
 }
 
 COOP__LAZY coop__u32 coop__ballot_ranks(coop_group g, bool predicate)

@@ -16,6 +16,17 @@ COOP_FN void add(void *left, const void *right) { *(int *)left += *(const int *)
     X(true, COOP_BLOCK, coop_sort(g, room, 4))                                                       \
     X(true, COOP_BLOCK, coop_sort_pairs(g, room, room + 4, 4))                                       \
     X(true, COOP_BLOCK, coop_top_k(g, room, 4, 1, room + 4, (coop_index *)(room + 6)))               \
+    X(true, COOP_BLOCK, coop_sort_descending(g, room, 4))                                            \
+    X(true, COOP_BLOCK, coop_sort_pairs_descending(g, room, room + 4, 4))                            \
+    X(true, COOP_BLOCK, coop_rank_items(g, xs, xs, 2, starts, 2, scratch))                           \
+    X(false, COOP_BLOCK, coop_load_items(g, xs, 2, room, 4, 0))                                      \
+    X(false, COOP_BLOCK, coop_store_items(g, room, xs, 2, 4))                                        \
+    X(false, COOP_BLOCK, coop_select_items(g, room, xs, keep, 2))                                    \
+    X(false, COOP_GRID, coop_reduce_items(g, xs, 2, COOP_SUM))                                       \
+    X(false, COOP_GRID, coop_inclusive_scan_items(g, xs, 2, COOP_SUM, NULL))                         \
+    X(false, COOP_GRID, coop_exclusive_scan_items(g, xs, 2, COOP_SUM, &x))                           \
+    X(false, COOP_BLOCK, coop_split(COOP_THREAD, g, coop_group_at(false)))                           \
+    X(false, COOP_BLOCK, coop_virtual_group(COOP_THREAD, g, coop_group_at(false)))                   \
     X(false, COOP_GRID, coop_reduce(g, x, COOP_SUM))                                                 \
     X(false, COOP_GRID, coop_reduce(g, 1.0F, COOP_SUM))                                              \
     X(false, COOP_GRID, coop_reduce_n(g, &x, 1, COOP_SUM))                                           \
@@ -39,10 +50,10 @@ COOP_FN void add(void *left, const void *right) { *(int *)left += *(const int *)
     X(false, COOP_GRID, coop_put_per_warp_from(g, x, room, 0))                                       \
     X(false, COOP_GRID, coop_fill(g, room, 1, 4))                                                    \
     X(false, COOP_GRID, coop_copy_bytes(g, room, room + 4, 16))                                      \
-    X(false, COOP_WARP, coop_shuffle(g, x, 0))                                                       \
-    X(false, COOP_WARP, coop_shuffle_up(g, x, 1))                                                    \
-    X(false, COOP_WARP, coop_shuffle_down(g, x, 1))                                                  \
-    X(false, COOP_WARP, coop_shuffle_xor(g, x, 1))                                                   \
+    X(false, COOP_BLOCK, coop_shuffle(g, x, 0))                                                      \
+    X(false, COOP_BLOCK, coop_shuffle_up(g, x, 1))                                                   \
+    X(false, COOP_BLOCK, coop_shuffle_down(g, x, 1))                                                 \
+    X(false, COOP_BLOCK, coop_shuffle_xor(g, x, 1))                                                  \
     X(false, COOP_WARP, coop_ballot(g, x))                                                           \
     X(false, COOP_WARP, coop_match(g, x))
 
@@ -51,7 +62,10 @@ COOP_FN void add(void *left, const void *right) { *(int *)left += *(const int *)
 
 static __attribute__((noinline)) void make_call(coop_group g, int which, int *room)
 {
-    int x = 1;
+    COOP_SHARED(int, starts, 3);
+    COOP_SHARED(char, scratch, COOP_RANK_BYTES(192, 2, 2));
+    int x = 1, xs[2] = {0, 1};
+    bool keep[2] = {coop_thread_rank(g) == 1, false};
     coop_index index = 0;
     CALLS(MAKE_CALL)
 }
@@ -91,6 +105,7 @@ int main(void)
         group_kind last = calls[which].widest == COOP_WARP ? WARP : calls[which].widest == COOP_BLOCK ? BLOCK : GRID;
         for (group_kind kind = WARP; kind <= last; kind++) {
             if (strstr(calls[which].text, "coop_this_block") && kind < BLOCK) continue;
+            if (strstr(calls[which].text, "coop_rank_items") && kind == THREAD_RUN) continue;
             test_context("%s on group %d", calls[which].text, (int)kind);
             capture streams = begin_capture();
             coop_status status = coop_launch(across_call, (coop_config){0}, words, which, kind);

@@ -72,10 +72,10 @@ FAULTY_KERNEL(no_such_peer, two_clusters)
     memory.zeros[coop_thread_grid_id(self)] = AT(coop_cluster_map(self, word, fixed ? 1 : 2)) == word;
 }
 
-FAULTY_KERNEL(shuffle_across_warps, two_warps)
+FAULTY_KERNEL(ballot_across_warps, two_warps)
 {
     coop_group g = coop_this_group(fixed ? COOP_WARP : COOP_BLOCK, self);
-    memory.zeros[coop_thread_id(self)] = AT(coop_shuffle_xor(g, 1, 1));
+    memory.zeros[coop_thread_id(self)] = (int)AT(coop_ballot(g, true));
 }
 
 FAULTY_KERNEL(partition_of_a_block, two_warps)
@@ -193,7 +193,7 @@ int main(int argc, char **argv)
         CASE(broadcast_past_end, "bad-rank", "rank 64"),
         CASE(shuffle_from_nowhere, "bad-rank", "rank -1"),
         CASE(no_such_peer, "bad-rank", "block 2", .needs_clusters = true),
-        CASE(shuffle_across_warps, "bad-group", "within one warp"),
+        CASE(ballot_across_warps, "bad-group", "within one warp"),
         CASE(partition_of_a_block, "bad-group", "within one warp"),
         CASE(subgroup_within_level, "bad-group", "this-group"),
         CASE(plain_grid_sync, "not-cooperative", "COOP_COOPERATIVE_KERNEL"),

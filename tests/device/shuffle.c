@@ -1,5 +1,4 @@
-/* Shuffles: by rank rather than lane, with a source per thread, past the edge, and of pointers. */
-#define WITHIN_A_WARP
+/* Shuffles: by rank rather than lane, with a source per thread, past the edge, across warps, and of pointers. */
 #include "support/expect.h"
 #include "support/layouts.h"
 

@@ -178,6 +178,7 @@ COOP_FN coop_mapping dynamic_mapping(const map_spec *map, int label)
     case MAP_TAKE: return coop_take(map->n);
     case MAP_BINARY: return coop_binary_partition(label != 0);
     case MAP_LABELED: return coop_labeled_partition(label);
+    case MAP_AT: return coop_group_at(label == 0);
     default: return coop_identity();
     }
 }

@@ -4,7 +4,6 @@
  *
  *     GPU_TIER        2 or 3, to have more kinds of group in its GPU code
  *     ONE_TYPE        if it has no perform_other
- *     WITHIN_A_WARP   if its calls need a group within a warp
  */
 #ifndef TEST_LAYOUTS_H
 #define TEST_LAYOUTS_H
@@ -58,15 +57,9 @@ typedef COOP_SHAPE(block(96), grid(COOP_DYNAMIC)) grid_shape;
 #define RUNS(constructor, unit, length) constructor(unit, coop_this_block(self), COOP_GROUP_BY(length))
 
 /* One kernel, HAS_ALL_TYPES, has every type in GPU code too. */
-#ifdef WITHIN_A_WARP
-SPECIALIZED(COOP_KERNEL, on_partial_warp, partial_warp_shape, coop_this_warp(self), PERFORM_ALL)
-ON(on_partial_block, partial_warp_shape, coop_this_block(self))
-#define HAS_ALL_TYPES on_partial_warp
-#else
 SPECIALIZED(COOP_KERNEL, on_partial_block, partial_warp_shape, coop_this_block(self), PERFORM_ALL)
 ON(on_partial_warp, partial_warp_shape, coop_this_warp(self))
 #define HAS_ALL_TYPES on_partial_block
-#endif
 
 #if HAS_TIER(2)
 ON(on_virtual_tile, eight_warps_shape, RUNS(coop_virtual_group, COOP_THREAD, 4))

@@ -27,7 +27,7 @@ typedef struct model_group {
     int group_rank[MAX_THREADS];  /* by thread; NONE for a non-member */
     coop_level unit;
     const struct model_group *real; /* whose synchronization it has: its own, unless it is virtual */
-    bool within_warp, can_meet;
+    bool within_warp, within_block, can_meet;
     bool by_linear_block; /* it comes from the grid, and has not been cut into clusters */
 } model_group;
 
@@ -182,6 +182,12 @@ TEST_FN void divide_by_label(division *d)
     d->groups = groups;
 }
 
+TEST_FN void divide_at_heads(division *d)
+{
+    for (int u = 1; u < d->units; u++) d->group[u] = d->group[u - 1] + (d->label[u] == 0);
+    d->groups = d->group[d->units - 1] + 1;
+}
+
 TEST_FN bool divide(division *d, const thread_lists *units, const step *s, const cell *operands)
 {
     d->units = units->count;
@@ -195,6 +201,8 @@ TEST_FN bool divide(division *d, const thread_lists *units, const step *s, const
             divide_in_two(d);
         else if (kind == MAP_LABELED)
             divide_by_label(d);
+        else if (kind == MAP_AT)
+            divide_at_heads(d);
         else if (kind != MAP_IDENTITY && !divide_by_position(d, &s->maps[i]))
             return false;
     }
@@ -224,7 +232,7 @@ TEST_FN bool divide_parent(model_group *made, const int *threads, int count, con
 TEST_FN void classify(model_group *made)
 {
     static int number[MAX_THREADS];
-    made->within_warp = true;
+    made->within_warp = made->within_block = true;
     made->can_meet = made->real == made || made->real->can_meet;
     for (int i = 0; i < made->members.count; i++) {
         const int *threads = list_at(&made->members, i);
@@ -233,6 +241,7 @@ TEST_FN void classify(model_group *made)
 
         made->within_warp = false;
         int blocks = number_units(threads, count, COOP_BLOCK, number);
+        if (blocks > 1) made->within_block = false;
         if (blocks > 1 && count != blocks * model.block_threads) made->can_meet = false;
         if (!model.shape.cooperative && number_units(threads, count, COOP_CLUSTER, number) > 1) made->can_meet = false;
     }
@@ -253,8 +262,10 @@ TEST_FN void model_this_group(model_group *made, coop_level level)
 TEST_FN bool model_subgroup(model_group *made, const model_group *parent, const step *s, const cell *operands)
 {
     if (s->level > parent->unit) return false;
-    for (int i = 0; i < MAX_MAPS; i++)
-        if (s->maps[i].kind >= MAP_BINARY && (s->level != COOP_THREAD || !parent->within_warp)) return false;
+    for (int i = 0; i < MAX_MAPS; i++) {
+        bool is_near = s->maps[i].kind == MAP_AT ? parent->within_block && parent->can_meet : parent->within_warp;
+        if (s->maps[i].kind >= MAP_BINARY && (s->level != COOP_THREAD || !is_near)) return false;
+    }
 
     made->unit = s->level;
     made->real = s->action == VIRTUAL ? parent->real : made;

@@ -66,7 +66,7 @@ TEST_FN bool add_call(const step *s, cell *operands)
     const model_group *g = &script.group_at[s->group];
     if (s->action == COUNT && !can_count(g, s->level)) return false;
     if (s->action >= SYNC && !g->can_meet) return false;
-    if (s->action >= SHUFFLE && !g->within_warp) return false;
+    if (s->action >= SHUFFLE && !(s->action >= BALLOT ? g->within_warp : g->within_block)) return false;
 
     const thread_lists *lists = is_sync(s->action) ? &g->real->members : &g->members;
     for (int i = 0; i < lists->count; i++) {

@@ -9,11 +9,11 @@
 
 enum { MAX_GROUPS = 8, MAX_MAPS = 3, MAX_SIZES = 6 };
 
-typedef enum { MAP_IDENTITY, MAP_BY, MAP_AS, MAP_TAKE, MAP_BINARY, MAP_LABELED } map_kind;
+typedef enum { MAP_IDENTITY, MAP_BY, MAP_AS, MAP_TAKE, MAP_BINARY, MAP_LABELED, MAP_AT } map_kind;
 
 typedef struct {
     map_kind kind;
-    int n;          /* the run's length, the units taken, or how many sizes or labels there are */
+    int n;          /* the run's length, the units taken, or how many sizes or labels there are. Label 0 starts a run */
     bool is_static; /* the upper-case form */
     bool non_exhaustive;
     int sizes[MAX_SIZES];
@@ -40,7 +40,8 @@ typedef struct {
 /* clang-format on */
 #define AS_ENUMERATOR(name) name,
 
-/* Constructors come first, then queries. The calls from SHUFFLE on need a group within a warp. */
+/* Constructors come first, then queries. The shuffles need a group within a block, and the last two calls within a
+ * warp. */
 typedef enum { ACTIONS(AS_ENUMERATOR) ACTION_COUNT } step_action;
 
 typedef struct {
@@ -92,8 +93,8 @@ static const char *const level_names[] = {"thread", "warp", "block", "cluster", 
 
 TEST_FN void print_map(const map_spec *map)
 {
-    static const char *const names[2][6] = {{"identity", "by", "as", "take", "binary", "labeled"},
-                                            {"", "BY", "AS", "TAKE", "", ""}};
+    static const char *const names[2][7] = {{"identity", "by", "as", "take", "binary", "labeled", "at"},
+                                            {"", "BY", "AS", "TAKE", "", "", ""}};
     printf(" %s%s(", map->non_exhaustive ? "non-exhaustive " : "", names[map->is_static][map->kind]);
     if (map->kind != MAP_AS) printf("%d", map->n);
     for (int i = 0; map->kind == MAP_AS && i < map->n; i++) printf(i ? ", %d" : "%d", map->sizes[i]);

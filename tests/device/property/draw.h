@@ -131,6 +131,11 @@ TEST_FN step draw_subgroup(uint64_t *random)
     const model_group *parent = &script.group_at[s.group];
     int count = draw_unit(random, parent, &s.level), maps = one_in(random, 2) ? 1 : test_between(random, 2, MAX_MAPS);
     bool can_partition = parent->within_warp && s.level == COOP_THREAD;
+    if (parent->within_block && one_in(random, 5)) {
+        s.level = COOP_THREAD;
+        s.maps[0] = (map_spec){.kind = MAP_AT, .n = 1 << test_between(random, 0, 7)};
+        return s;
+    }
 
     for (int i = 0; i < maps && count > 0; i++) {
         map_spec *map = &s.maps[i];

@@ -36,12 +36,37 @@ COOP_FN void coop__reduce_slots(const coop__part *part, coop__fold fold, coop__c
     coop__reduce_in_step(&lanes, fold, user, x, 1, !COOP__IS_POWER_OF_TWO(count));
 }
 
+/*
+ * An exchange in which nothing that is written depends on where the runs lie: runs_sum. Lanes 0 and 31 fill the halves
+ * of their warp's slot. A run's first piece has the latter lane, and each of its others the former.
+ */
+COOP__LAZY void coop__join_pieces_of_runs(const coop__part *part, coop__fold fold, coop__combiner *user, coop__u32 *x)
+{
+    coop__u32 words = COOP__WORDS(fold), lane = part->lanes.lane;
+    coop__part own_piece = *part;
+    own_piece.piece = 0;
+    coop__u32 *own = coop__take_turn(&own_piece, 2 * words);
+    if (lane == 0 || lane == COOP_WARP_SIZE - 1) coop__copy_words(own + (coop__u32)(lane % 2 * words), x, words);
+    coop__pass_part(part); /* slots are written before any is read */
+    if (part->pieces == 1) return;
+    const coop__u32 *slot = own - (coop__u32)(2 * words * part->piece);
+    coop__u32 left = part->pieces;
+    coop__copy_words(x, slot + words, words);
+    COOP__ROLLED
+    do coop__combine(fold, user, x, slot += (coop__u32)(2 * words));
+    while (--left > 1);
+}
+
 /* Each warp folds its own values, and then all the warps' results. */
 COOP_FN void coop__reduce_by_warps(const coop__part *part, coop__fold fold, coop__combiner *user, coop__u32 *x)
 {
     coop__u32 words = COOP__WORDS(fold);
     coop__lanes_reduce(&part->lanes, fold, user, x);
     if (!COOP__WAITS(part)) return;
+    if (part->lanes.in_runs && COOP__IS_BUFFERED(part, words)) {
+        coop__join_pieces_of_runs(part, fold, user, x);
+        return;
+    }
     coop__slots slots = coop__exchange(part, x, words, part->lanes.rank == 0);
     if (part->whole_warps && (!part->fixed || part->pieces * words > COOP__SERIAL_WORDS))
         coop__reduce_slots(part, fold, user, slots, part->pieces, x);
@@ -68,13 +93,16 @@ COOP_FN void coop__part_reduce(const coop__part *part, coop__fold fold, coop__co
 /* The thread of rank `from` gives its words to all. */
 COOP__LAZY void coop__part_broadcast(const coop__part *part, coop__u32 *x, coop__u32 words, coop__u32 from)
 {
+    /* Runs that share a warp must all shuffle or none. In those that leave it, the source keeps its own words. */
+    if (part->lanes.in_runs) coop__lanes_move(&part->lanes, x, words, COOP__HAS_SLOT(part) ? part->lanes.rank : from);
     if (COOP__WAITS(part)) {
         coop__slots slots = coop__exchange(part, x, words, part->rank == from);
         coop__u32 piece = (part->lead + from) / COOP_WARP_SIZE;
         if (COOP__HAS_SLOT(part)) coop__copy_words(x, COOP__SLOT(slots, piece), words);
         coop__close_slots(part, words);
     }
-    if (!COOP__WAITS(part) || !COOP__HAS_SLOT(part)) coop__lanes_move(&part->lanes, x, words, from);
+    if (!part->lanes.in_runs && (!COOP__WAITS(part) || !COOP__HAS_SLOT(part)))
+        coop__lanes_move(&part->lanes, x, words, from);
 }
 
 /* Puts the fold of all that comes earlier, `prefix`, before a scan. An exclusive scan has no value at its `first`. */
@@ -95,7 +123,7 @@ COOP__LAZY void coop__part_scan(const coop__part *part, coop__fold fold, coop__c
                                 coop__u32 form, coop__u32 *total)
 {
     const coop__lanes *lanes = &part->lanes;
-    coop__u32 prefix[COOP__MAX_WORDS], words = COOP__WORDS(fold);
+    coop__u32 prefix[COOP__MAX_WORDS] = {0}, words = COOP__WORDS(fold);
     bool exclusive = form & COOP__EXCLUSIVE, totals = form & COOP__WITH_TOTAL;
     if (COOP__MAY_RAKE(part, fold) && COOP__IS_LARGE(part, fold) && COOP__X_SCAN) {
         coop__part copy = coop__detached(part);
@@ -107,6 +135,7 @@ COOP__LAZY void coop__part_scan(const coop__part *part, coop__fold fold, coop__c
         return;
     }
     coop__lanes_scan(lanes, fold, user, x, exclusive, total);
+    if (totals && lanes->in_runs) coop__lanes_move(lanes, total, words, lanes->count - 1);
     if (COOP__WAITS(part)) {
         coop__slots slots = coop__exchange(part, total, words, lanes->rank == lanes->count - 1);
         if (COOP__REDUX_SERVES(fold) && part->whole_warps && part->most * words > 4 * COOP_WARP_SIZE) {
@@ -118,7 +147,7 @@ COOP__LAZY void coop__part_scan(const coop__part *part, coop__fold fold, coop__c
         coop__close_slots(part, words);
         if (part->piece > 0) coop__extend_scan(fold, user, prefix, x, exclusive && lanes->rank == 0);
     }
-    if (totals && (!COOP__WAITS(part) || !COOP__HAS_SLOT(part)))
+    if (totals && !lanes->in_runs && (!COOP__WAITS(part) || !COOP__HAS_SLOT(part)))
         coop__lanes_move(lanes, total, words, lanes->count - 1);
 }
 

@@ -66,6 +66,10 @@ COOP__INLINE coop__part coop__part_of_group(const coop_group *g)
     coop__lanes lanes = coop__lanes_of_group(g);
     coop__part part = coop__part_among(g->context, &g->members, &lanes, &g->waiters, shares);
     part.fixed = part.fixed || (!g->members.whole_blocks && g->fixed_units > 0);
+    if (g->in_runs) {
+        part.piece = g->run.piece;
+        part.pieces = g->run.pieces;
+    }
     return part;
 }
 
@@ -89,10 +93,11 @@ COOP__INLINE coop__part coop__detached(const coop__part *part)
  *
  * A hardware barrier has two sets of slots, used in turn: nobody can be two barriers ahead of a reader, so closing
  * costs nothing. Other exchanges use the warps' areas. The lower half of one belongs to lane 0 and the upper to
- * lane 31. Each piece holds one of those two, and a second barrier keeps that lane until all have read.
+ * lane 31. Each piece holds one of those two, and a second barrier keeps that lane until all have read. Parts that may
+ * begin within a warp halve a hardware barrier's slots in the same way.
  */
 #define COOP__IS_BUFFERED(part, words) \
-    ((words) <= COOP__SLOT_WORDS && COOP__IN_HARDWARE((part)->barrier.kind) && (part)->starts_warps)
+    ((words) <= COOP__SLOT_WORDS / ((part)->starts_warps ? 1U : 2U) && COOP__IN_HARDWARE((part)->barrier.kind))
 
 /* Whether the caller's piece has a slot. A virtual group within one warp may only be keeping its siblings company. */
 #define COOP__HAS_SLOT(part) ((part)->starts_warps || (part)->pieces > 1)
@@ -115,6 +120,8 @@ COOP_FN coop__slots coop__exchange(const coop__part *part, const coop__u32 *x, c
 {
     coop__slots slots = {0, words == 3 ? 4 : words, 0};
     if (COOP__IS_BUFFERED(part, words)) {
+        if (!part->starts_warps) slots.stride = 2 * words;
+        slots.shift = part->lead == 0 ? 0 : words;
         slots.base = coop__take_turn(part, slots.stride);
     } else {
         slots.base = COOP__FIRST_AREA(part);

@@ -156,12 +156,29 @@ COOP_FN void coop__reduce_in_step(const coop__lanes *lanes, coop__fold fold, coo
     }
 }
 
+/* All lanes call. Each folds those above it in its run, so the first has the whole, and gives it to the others. */
+COOP__LAZY void coop__reduce_runs(const coop__lanes *lanes, coop__fold fold, coop__combiner *user, coop__u32 *x)
+{
+    coop__u32 other[COOP__MAX_WORDS];
+    COOP_UNROLL
+    for (coop__u32 step = 0; step < COOP__LANE_BITS; step++) {
+        coop__u32 i = 0;
+        bool exists;
+        do exists = coop__shuffle_down(other + i, x[i], lanes->lane, 1U << step, lanes->last);
+        while (COOP__NEXT(i, 1, COOP__WORDS(fold)));
+        if (exists) coop__combine(fold, user, x, other);
+    }
+    coop__lanes_move(lanes, x, COOP__WORDS(fold), 0);
+}
+
 /* Every lane gets the fold of all, as a balanced tree over neighbouring ranks, whichever path computes it. */
 COOP_FN void coop__lanes_reduce(const coop__lanes *lanes, coop__fold fold, coop__combiner *user, coop__u32 *x)
 {
     coop__u32 other[COOP__MAX_WORDS], words = COOP__WORDS(fold), count = lanes->count;
-    /* The hardware serves one group of a warp at a time, which is quicker than finding lanes by their ranks. */
-    if (COOP__REDUX_SERVES(fold) && (lanes->is_warp || lanes->scattered || count == COOP_WARP_SIZE)) {
+    if (lanes->in_runs) {
+        coop__reduce_runs(lanes, fold, user, x);
+    } else if (COOP__REDUX_SERVES(fold) && (lanes->is_warp || lanes->scattered || count == COOP_WARP_SIZE)) {
+        /* The hardware serves one group of a warp at a time, which is quicker than finding lanes by their ranks. */
         coop__redux_words(lanes->scattered ? lanes->mask : COOP__ALL_LANES, fold, x);
     } else if (COOP__LIKELY(coop__in_step(lanes, fold))) {
         /* Two levels in one round of three shuffles win back the time that the test took: tile8_sum_f32. */
@@ -181,7 +198,7 @@ COOP_FN void coop__lanes_reduce(const coop__lanes *lanes, coop__fold fold, coop_
 }
 
 /* Lanes that are in step shuffle within this many. A scan reads only lower lanes, so a warp need not be full for it. */
-#define COOP__WIDTH(lanes) ((lanes)->is_warp ? COOP_WARP_SIZE : (lanes)->count)
+#define COOP__WIDTH(lanes) ((lanes)->is_warp || (lanes)->in_runs ? COOP_WARP_SIZE : (lanes)->count)
 
 /* x becomes the value of the member `distance` ranks below, or stays. */
 COOP__LAZY void coop__lanes_shift(const coop__lanes *lanes, bool in_step, coop__u32 *x, coop__u32 words,
@@ -198,7 +215,7 @@ COOP__LAZY void coop__lanes_shift(const coop__lanes *lanes, bool in_step, coop__
 COOP__LAZY void coop__scan_step(const coop__lanes *lanes, bool in_step, coop__fold fold, coop__combiner *user,
                                 coop__u32 *x, coop__u32 distance)
 {
-    if (in_step
+    if (in_step && !lanes->in_runs
         && (fold == COOP__NUMBERS(COOP__INT32, COOP_SUM, 1) || fold == COOP__NUMBERS(COOP__UINT32, COOP_SUM, 1))) {
         x[0] = coop__add_up(x[0], lanes->lane, distance, COOP__WIDTH(lanes));
         return;
@@ -213,7 +230,7 @@ COOP__LAZY void coop__scan_step(const coop__lanes *lanes, bool in_step, coop__fo
 COOP__LAZY void coop__lanes_scan(const coop__lanes *lanes, coop__fold fold, coop__combiner *user, coop__u32 *x,
                                  bool exclusive, coop__u32 *sum)
 {
-    bool in_step = lanes->is_warp || coop__in_step(lanes, fold);
+    bool in_step = lanes->is_warp || lanes->in_runs || coop__in_step(lanes, fold);
     coop__copy_words(sum, x, COOP__WORDS(fold));
     if (in_step) {
         COOP_UNROLL
@@ -226,7 +243,7 @@ COOP__LAZY void coop__lanes_scan(const coop__lanes *lanes, coop__fold fold, coop
     }
     /* Sibling tiles that are in step may have different operators, so they cannot skip the shuffle. */
     if (exclusive && fold & COOP__COMMUTES && !COOP__IS_FLOAT(fold) && COOP__OP(fold) == COOP_SUM
-        && COOP__WIDTH(lanes) == COOP_WARP_SIZE) {
+        && COOP__WIDTH(lanes) == COOP_WARP_SIZE && !lanes->in_runs) {
         coop__set_number(fold, x, coop__get_number(fold, sum) - coop__get_number(fold, x));
         return;
     }

@@ -20,6 +20,7 @@ typedef struct {
     /* After a partition, sizes depend on the data and there is no pattern. */
     bool partitioned;
     coop__lane_mask lanes;
+    coop__run run; /* after a group_at */
 
     /* As in coop__team and coop_group. `most` and `starts` are in threads. */
     coop_level reach, fixed_reach;
@@ -300,10 +301,32 @@ COOP__LAZY void coop__partition(coop__cut *cut, coop__mapping_kind kind, coop_in
     cut->fixed_size = COOP_DYNAMIC;
 }
 
+/* Finding the runs takes an exchange, which the constructor makes last. */
+COOP__LAZY void coop__plan_runs(coop__cut *cut, const coop_mapping *mapping)
+{
+    COOP__UNUSED coop__site site = cut->parent.site;
+    COOP__RULE(cut->unit == COOP_THREAD, site, COOP__BAD_MAPPING,
+               "group_at cuts between threads, so its unit must be COOP_THREAD", 0, 0, 0);
+    COOP__RULE(COOP__WITHIN_BLOCK(&cut->parent.members), site, COOP__BAD_GROUP,
+               "group_at needs a parent within one block, and these %lld threads are not", cut->parent.members.count, 0,
+               0);
+    cut->pattern = *mapping;
+    cut->reach = COOP__MIN(cut->reach, COOP_BLOCK);
+    cut->starts = cut->edges = 1;
+    cut->even = cut->whole = cut->steady = false;
+    cut->fixed_size = cut->fixed_groups = COOP_DYNAMIC;
+}
+
 COOP__LAZY coop__cut *coop__apply(coop__cut *cut, coop_mapping mapping)
 {
+    COOP__RULE(mapping.kind == COOP__GROUP_AT ? cut->whole
+                                              : cut->pattern.kind != COOP__GROUP_AT || mapping.kind == COOP__IDENTITY,
+               cut->parent.site, COOP__BAD_MAPPING,
+               "group_at must be its constructor's only mapping; make the other cut with another constructor", 0, 0, 0);
     cut->digest = COOP__DIGEST(cut->digest, 2 * mapping.kind + mapping.exhaustive);
-    if (mapping.kind >= COOP__BINARY)
+    if (mapping.kind == COOP__GROUP_AT)
+        coop__plan_runs(cut, &mapping);
+    else if (mapping.kind >= COOP__BINARY)
         coop__partition(cut, mapping.kind, mapping.n);
     else if (mapping.kind != COOP__IDENTITY)
         coop__cut_runs(cut, &mapping);

@@ -4,6 +4,12 @@
 
 #include "team.h"
 
+/* Where a run of coop_group_at lies. Its team tells that too, but only through more arithmetic. */
+typedef struct {
+    coop__u32 first_lane, last_lane; /* in the caller's warp */
+    coop__u32 piece, pieces;         /* the caller's warp among the run's, and their number */
+} coop__run;
+
 /* Opaque: every field is internal. */
 typedef struct {
     coop__context *context;
@@ -15,10 +21,12 @@ typedef struct {
 #endif
     coop_index group_count, group_rank;
     coop_index fixed_units, fixed_group_count; /* or COOP_DYNAMIC */
+    coop__run run;                             /* where in_runs */
     coop_level unit;
     coop_level fixed_reach; /* the members' reach, as far as constants establish it */
     bool is_member, is_this, is_virtual;
     bool with_waiters; /* virtual, and the waiters are its own parent, all of whom make each of its collectives */
+    bool in_runs;      /* and they fill their warps, and were cut by coop_group_at */
     bool even;         /* all siblings have as many units */
 } coop_group;
 
@@ -46,7 +54,14 @@ COOP__INLINE coop__lanes coop__lanes_of_group(const coop_group *g)
 {
     coop__lanes lanes = coop__lanes_of(g->context, &g->members);
     if (g->unit == COOP_WARP) lanes.is_warp = true;
-    if (g->unit != COOP_THREAD || g->members.reach > COOP_WARP || g->members.scattered) return lanes;
+    if (g->in_runs) {
+        lanes.in_runs = true;
+        lanes.first = g->run.first_lane;
+        lanes.last = g->run.last_lane;
+        lanes.rank = lanes.lane - lanes.first;
+        lanes.count = lanes.last + 1 - lanes.first;
+    }
+    if (g->unit != COOP_THREAD || g->members.reach > COOP_WARP || g->members.scattered || g->in_runs) return lanes;
     lanes.tile = COOP__IS_POWER_OF_TWO(lanes.count) && (g->members.starts & (lanes.count - 1)) == 0;
     lanes.with_warp = g->with_waiters && g->even && g->waiters.whole_warps;
     return lanes;

@@ -11,6 +11,7 @@ typedef enum {
     COOP__GROUP_BY,
     COOP__GROUP_AS,
     COOP__TAKE,
+    COOP__GROUP_AT,
     COOP__BINARY,
     COOP__LABELED
 } coop__mapping_kind;

@@ -104,6 +104,9 @@ COOP__LAZY coop_group coop__subgroup_of(const coop__cut *cut)
         g.waiters = cut->parent.waiters;
         g.is_virtual = true;
         g.with_waiters = !cut->parent.is_virtual;
+        g.in_runs = g.with_waiters && cut->pattern.kind == COOP__GROUP_AT && !g.waiters.scattered
+                    && (g.waiters.whole_warps || g.waiters.whole_blocks);
+        g.run = cut->run;
 #ifdef COOP__CHECKED
         g.parent = cut->parent.members;
 #endif

@@ -98,17 +98,20 @@ typedef struct {
     coop__lane_mask mask;
     coop__u32 count, rank;
     coop__u32 first; /* the lowest lane, unless scattered */
+    coop__u32 last;  /* the highest, where in_runs */
     coop__u32 lane;  /* the caller's */
     bool scattered;
     bool is_warp;   /* they are all the lanes that the warp has */
     bool tile;      /* count is a power of two, and divides first */
     bool with_warp; /* all 32 lanes make the same call, in groups of the same count */
+    bool in_runs;   /* all the warp's lanes make the same call, in runs of any lengths */
     COOP__BY_ADDRESS
 } coop__lanes;
 
 /* The whole warp is a constant mask, which spares the hardware a check of the mask at each instruction. */
-#define COOP__MASK(lanes) \
-    ((lanes)->is_warp || (lanes)->with_warp || (lanes)->count == COOP_WARP_SIZE ? COOP__ALL_LANES : (lanes)->mask)
+#define COOP__MASK(lanes)                                                                                             \
+    ((lanes)->is_warp || (lanes)->with_warp || (lanes)->in_runs || (lanes)->count == COOP_WARP_SIZE ? COOP__ALL_LANES \
+                                                                                                    : (lanes)->mask)
 
 COOP__INLINE coop__lanes coop__lanes_of(const coop__context *c, const coop__team *team)
 {

@@ -48,7 +48,7 @@ COOP__LAZY void *coop__reduce_items(COOP__IN(coop_group) g, void *result, const 
     coop__set_number(fold, x, items[0]);
 
     coop__part part = coop__part_of_group(&g);
-    if (COOP__IS_FLOAT(fold) && op == COOP_SUM) {
+    if (COOP__IS_FLOAT(fold) && op == COOP_SUM && !g.in_runs) {
         /* The warps' sums would be added from left to right if they were few, or not known to be whole. */
         part.fixed = part.fixed && part.pieces <= 2;
         part.whole_warps = part.whole_warps || (part.lead == 0 && part.count % COOP_WARP_SIZE == 0);

@@ -111,6 +111,13 @@ COOP__INLINE coop__u32 coop__shuffle_up(coop__u32 x, coop__u32 lane, coop__u32 d
     return coop__shuffle(COOP__ALL_LANES, x, lane % width >= distance ? lane - distance : lane);
 }
 
+/* Whether the lane `distance` above is at most `last`. If so *result gets its x, and else the caller's. */
+COOP__INLINE bool coop__shuffle_down(coop__u32 *result, coop__u32 x, coop__u32 lane, coop__u32 distance, coop__u32 last)
+{
+    *result = coop__shuffle(COOP__ALL_LANES, x, lane + distance <= last ? lane + distance : lane);
+    return lane + distance <= last;
+}
+
 /* x plus the x of the lane that coop__shuffle_up would read, where there is one. */
 COOP__INLINE coop__u32 coop__add_up(coop__u32 x, coop__u32 lane, coop__u32 distance, coop__u32 width)
 {

@@ -28,6 +28,16 @@ COOP__INLINE coop__u32 coop__shuffle_up(coop__u32 x, coop__u32 lane, coop__u32 d
     return result;
 }
 
+COOP__LAZY bool coop__shuffle_down(coop__u32 *result, coop__u32 x, coop__u32 lane, coop__u32 distance, coop__u32 last)
+{
+    coop__u32 exists;
+    (void)lane;
+    COOP__ASM volatile(
+        "{ .reg .pred p; shfl.sync.down.b32 %0|p, %2, %3, %4, -1; selp.u32 %1, 1, 0, p; }" : "=r"(*result),
+        "=r"(exists) : "r"(x), "r"(distance), "r"(last));
+    return exists != 0;
+}
+
 /* A product with 0 or 1 is one short instruction, where a predicate or a select takes longer: warp_scan_i32. */
 COOP__INLINE coop__u32 coop__add_up(coop__u32 x, coop__u32 lane, coop__u32 distance, coop__u32 width)
 {
