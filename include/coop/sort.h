@@ -5,24 +5,26 @@
 #ifndef COOP__SORT_H
 #define COOP__SORT_H
 
-#include "detail/sort/merge.h"
 #include "detail/sort/network.h"
 #include "group.h"
 
-/* Ascending; -0 is below +0, and NaN is last. */
-#define coop_sort(g, keys, n) coop__sort(COOP__ORDERING_AT(g, "coop_sort"), keys, COOP__ELEMENT_AT(keys), n)
+/* -0 is below +0, and NaN is last in both directions. */
+#define coop_sort(g, keys, n) \
+    coop__sort(COOP__ORDERING_AT(g, "coop_sort"), keys, COOP__ELEMENT_AT(keys), n, COOP__ASCENDING)
+#define coop_sort_descending(g, keys, n) \
+    coop__sort(COOP__ORDERING_AT(g, "coop_sort_descending"), keys, COOP__ELEMENT_AT(keys), n, COOP__DESCENDING)
 
 /* The same, and each value moves with its key. Equal keys, and all NaNs, keep their order. */
-#define coop_sort_pairs(g, keys, values, n)                                                         \
-    coop__sort_pairs(COOP__ORDERING_AT(g, "coop_sort_pairs"), keys, COOP__ELEMENT_AT(keys), values, \
-                     COOP__VALUE_BYTES(COOP__TYPEOF(*(values))), n)
+#define coop_sort_pairs(g, keys, values, n) COOP__SORT_PAIRS("coop_sort_pairs", g, keys, values, n, COOP__ASCENDING)
+#define coop_sort_pairs_descending(g, keys, values, n) \
+    COOP__SORT_PAIRS("coop_sort_pairs_descending", g, keys, values, n, COOP__DESCENDING)
+#define COOP__SORT_PAIRS(call, g, keys, values, n, order)                              \
+    coop__sort_pairs(COOP__ORDERING_AT(g, call), keys, COOP__ELEMENT_AT(keys), values, \
+                     COOP__VALUE_BYTES(COOP__TYPEOF(*(values))), n, order)
 #define COOP__VALUE_BYTES(T)                                                      \
     (COOP__REQUIRE(sizeof(T) <= 8 && sizeof(T) == COOP__ALIGNOF(T),               \
                    "a value to sort has 1, 2, 4 or 8 bytes, and that alignment"), \
      (coop__u32)sizeof(T))
-
-/* Leaves room in 32 bits for the positions past the end. */
-#define COOP__MAX_SORTED (1 << 30)
 
 COOP__LAZY coop__part coop__begin_sort(const coop_group *g, const void *keys, const void *values, coop_index n)
 {
@@ -32,36 +34,34 @@ COOP__LAZY coop__part coop__begin_sort(const coop_group *g, const void *keys, co
     return coop__gather_members(g);
 }
 
-/* Registers need constant indices, so each number of keys a thread has its own code. A constant n keeps only one. */
-
-COOP__LAZY void coop__sort(coop_group g, void *keys, coop__element key, coop_index n)
+/* Registers need constant indices, so each number of keys a lane has its own code. A constant n keeps only one. */
+COOP__LAZY void coop__sort(coop_group g, void *keys, coop__element key, coop_index n, coop__sort_order order)
 {
     coop__part members = coop__begin_sort(&g, keys, 0, n);
-    coop__sorter s = coop__sorter_of(&g, &members, keys, key, 0, 0, (coop__u32)n);
+    coop__sorter s = coop__sorter_of(&g, &members, keys, key, 0, 0, (coop__u32)n, order);
     coop__u32 holders = s.tiles * s.width;
+    coop__merge_plan plan;
     if (s.n <= holders)
-        coop__sort_by_network(&s, 1);
+        plan = coop__sort_by_network(&s, 1);
     else if (s.n <= 2 * holders)
-        coop__sort_by_network(&s, 2);
+        plan = coop__sort_by_network(&s, 2);
     else if (s.n <= 4 * holders)
-        coop__sort_by_network(&s, 4);
-    else if (s.n <= 8 * holders || COOP__IS_WIDE(key))
-        coop__sort_by_network(&s, 8);
+        plan = coop__sort_by_network(&s, 4);
+    else if (s.n <= 8 * holders && !COOP__IS_WIDE(key))
+        plan = coop__sort_by_network(&s, 8);
+    else if (s.n > 8 * holders && coop__gains_by_longer_chunks(&s))
+        plan = coop__sort_by_network(&s, COOP__KEYS_EACH(key) / 8 * 9);
     else
-        coop__sort_by_network(&s, COOP__MOST_KEYS_EACH);
+        plan = coop__sort_by_network(&s, COOP__KEYS_EACH(key));
+    if (plan.each) coop__merge_runs(&s, &plan);
 }
 
 COOP__LAZY void coop__sort_pairs(coop_group g, void *keys, coop__element key, void *values, coop__u32 value_bytes,
-                                 coop_index n)
+                                 coop_index n, coop__sort_order order)
 {
     coop__part members = coop__begin_sort(&g, keys, values, n);
-    coop__sorter s = coop__sorter_of(&g, &members, keys, key, values, value_bytes, (coop__u32)n);
-    if (s.n <= coop__holders(&s))
-        coop__sort_by_merging(&s, 1);
-    else if (s.n <= 4 * coop__holders(&s))
-        coop__sort_by_merging(&s, 4);
-    else
-        coop__sort_by_merging(&s, COOP__MOST_PAIRS_EACH);
+    coop__sorter s = coop__sorter_of(&g, &members, keys, key, values, value_bytes, (coop__u32)n, order);
+    coop__sort_by_merging(&s, COOP__MERGED_EACH(key, value_bytes));
 }
 
 #endif

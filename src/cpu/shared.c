@@ -162,6 +162,8 @@ memory_space coop__space_of(const cpu_thread *self, const void *address)
     return DEVICE_SPACE;
 }
 
+bool coop__is_shared(const void *address) { return coop__space_of(coop__current, address) == SHARED_SPACE; }
+
 static void expect_space(memory_space wanted, const void *address, const char *what, const void *pc)
 {
     static const char *const names[] = {"device memory", "this block's shared memory", "another block's shared memory",

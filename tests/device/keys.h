@@ -2,9 +2,7 @@
 #ifndef TEST_KEYS_H
 #define TEST_KEYS_H
 
-#include <coop/coop.h>
-
-#include "test.h"
+#include "support/device.h"
 
 typedef enum { WHOLE_BLOCK, SPLIT_RUNS, VIRTUAL_RUNS, EVERY_THIRD_LANE } division;
 typedef enum { FLOAT_KEYS, DOUBLE_KEYS, INT8_KEYS, INT64_KEYS, UNSIGNED_KEYS, F16_KEYS, BF16_KEYS } key_type;

@@ -77,11 +77,17 @@ int main(void)
         check_floats(LAYOUTS[i], 128, 8, true, &state);
         check_floats(LAYOUTS[i], 40, 0, false, &state);
         check_floats(LAYOUTS[i], 40, 40, false, &state);
+        check_floats(LAYOUTS[i], 20, 50, false, &state);
+        check_floats(LAYOUTS[i], 300, 33, true, &state);
+        check_floats(LAYOUTS[i], test_between(&state, 17 * run, 40 * run),
+                     test_between(&state, 33, 40 + 12 * run * (run % 32 == 0)), false, &state);
     }
     for (int round = 0; round < 8; round++) {
         for (int type = DOUBLE_KEYS; type <= BF16_KEYS; type++) {
             check_other((key_type)type, (slice){0, round, test_between(&state, 1, 40)}, 40, &state);
             check_other((key_type)type, (slice){0, round, test_between(&state, 100, 4000)}, 12, &state);
+            check_other((key_type)type, (slice){0, round, test_between(&state, 100, 2000)},
+                        test_between(&state, 33, 700), &state);
         }
     }
 

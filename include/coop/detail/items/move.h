@@ -76,11 +76,8 @@ COOP__LAZY void coop__compare_lanes(const coop_group *g, const coop__lanes *lane
 {
     COOP__UNUSED coop__team team = coop__team_of_lanes(g->context, lanes->mask);
     COOP__SHARED_WORK(g, "arrays,numbers of items,counts,types", move->memory, move->n, count, move->bytes);
-    if (COOP__PTX) return;
-    coop__sync_lanes(lanes->mask); /* any coop_arrive of these lanes is complete */
     COOP__MEET(g, &team, true,
                COOP__TERMS("arrays,numbers of items,counts,types", move->memory, move->n, count, move->bytes));
-    coop__sync_lanes(lanes->mask); /* no lane leaves before all have called */
 }
 
 /* A load has a `pad`, and a store has none. */

@@ -4,7 +4,8 @@
  * each counter into the rank of that warp's first item in the bin.
  *
  * Each warp's scratch holds a counter for each bin and then a cell for each item, all of 16 bits. A cell takes the bin
- * from the item's owner to the lane that ranks it, and the rank within the warp back.
+ * from the item's owner to the lane that ranks it, and the rank within the warp back. Items that are left out have a
+ * bin of their own, after the others.
  */
 #ifndef COOP__ITEMS_RANK_H
 #define COOP__ITEMS_RANK_H
@@ -15,33 +16,48 @@
 /* NOLINTBEGIN(clang-analyzer-core.*) */
 
 #define COOP__MAX_BINS 1024
-#define COOP__COUNTER_BYTES(bin_count) (((bin_count) + 7) / 8 * 16)
+#define COOP__COUNTER_BYTES(bin_count) (((bin_count) / 8 + 1) * 16)
 #define COOP__RANK_WARP_BYTES(n, bin_count) (COOP__COUNTER_BYTES(bin_count) + 2 * COOP_WARP_SIZE * (n))
 
-/* The lanes of the warp whose bin is the caller's, for a caller whose bin is not negative. */
-COOP__LAZY coop__lane_mask coop__lanes_in_bin(int bin, coop__u32 bin_count)
+/*
+ * The lanes of the warp whose bin is the caller's. For each five bits of the bins, lane l works out which lanes have
+ * the number l there, and each lane fetches the answer for its own. That takes one instruction for each ballot:
+ * tile_rank.
+ */
+COOP__LAZY coop__lane_mask coop__lanes_in_bin(coop__u32 lane, coop__u32 bin, coop__u32 highest_bin)
 {
-    coop__lane_mask peers = coop__ballot(COOP__ALL_LANES, bin >= 0);
+    coop__lane_mask peers = COOP__ALL_LANES, table = COOP__ALL_LANES;
     COOP_UNROLL
-    for (coop__u32 bit = 0; 1U << bit < COOP__MAX_BINS; bit++)
-        if (1U << bit < bin_count) peers &= coop__lanes_alike((coop__u32)bin, 1U << bit);
+    for (coop__u32 bit = 0; 1U << bit <= COOP__MAX_BINS; bit++) {
+        coop__u32 place = bit % COOP__LANE_BITS;
+        if (1U << bit > highest_bin) continue;
+        table &= coop__lanes_with_bit(bin, 1U << bit) ^ ((lane >> place & 1) - 1);
+        bool is_highest = 2U << bit > highest_bin;
+        if (place + 1 < COOP__LANE_BITS && !is_highest) continue;
+        coop__u32 number = bin >> (bit - place);
+        peers &= coop__shuffle(COOP__ALL_LANES, table, is_highest ? number : number % COOP_WARP_SIZE);
+        table = COOP__ALL_LANES;
+    }
     return peers;
 }
 
-/* Replaces the bin in each of the warp's cells by the number of the warp's earlier items in that bin. */
+/* Replaces the bin in each of the warp's cells by the number of the warp's items in that bin, up to and with this one.
+ */
 COOP__LAZY void coop__rank_in_warp(coop__any_u16 *counters, coop__any_u16 *cells, coop__u32 lane, coop__u32 n,
                                    coop__u32 bin_count)
 {
-    int bins[COOP__MAX_ITEMS];
+    coop__u32 bins[COOP__MAX_ITEMS];
+    coop__lane_mask up_to_own = COOP__LOWEST_LANES(lane + 1);
+    cells += lane;
     COOP_UNROLL
-    for (coop__u32 i = 0; i < n; i++) bins[i] = (short)cells[i * COOP_WARP_SIZE + lane];
+    for (coop__u32 i = 0; i < n; i++) bins[i] = cells[(coop__u32)(i * COOP_WARP_SIZE)];
     COOP_UNROLL
     for (coop__u32 i = 0; i < n; i++) {
-        coop__lane_mask peers = coop__lanes_in_bin(bins[i], bin_count);
-        coop__u32 rank = (bins[i] < 0 ? 0U : counters[bins[i]]) + coop__popc(peers & COOP__LANES_BELOW(lane));
+        coop__lane_mask peers = coop__lanes_in_bin(lane, bins[i], bin_count);
+        unsigned short count = (unsigned short)(counters[bins[i]] + coop__popc(peers & up_to_own));
         coop__sync_lanes(COOP__ALL_LANES); /* all peers have read the counter before the last one raises it */
-        if (peers >> lane == 1) counters[bins[i]] = (unsigned short)(rank + 1);
-        cells[i * COOP_WARP_SIZE + lane] = (unsigned short)rank;
+        if (!(peers & ~up_to_own)) counters[bins[i]] = count;
+        cells[(coop__u32)(i * COOP_WARP_SIZE)] = count;
         coop__sync_lanes(COOP__ALL_LANES); /* the counters are raised before the next items read them */
     }
 }
@@ -87,11 +103,11 @@ COOP__LAZY void coop__check_ranking(const coop_group *g, const int *bins, coop__
                team->count, 0, 0);
     COOP__RULE((coop__u64)scratch % 16 == 0, g->site, COOP__BAD_ARGUMENT,
                "the scratch starts %lld bytes past a multiple of 16", (coop_index)((coop__u64)scratch % 16), 0, 0);
-    COOP__UNUSED coop__u64 apart = (coop__u64)starts - (coop__u64)scratch;
-    COOP__RULE(apart >= (coop__u64)team->count / COOP_WARP_SIZE * COOP__RANK_WARP_BYTES(n, bin_count)
-                   && 0 - apart >= 4ULL * (bin_count + 1),
+    COOP__RULE((coop__u64)starts >= (coop__u64)scratch
+                                        + (coop__u64)team->count / COOP_WARP_SIZE * COOP__RANK_WARP_BYTES(n, bin_count)
+                   || (coop__u64)scratch >= (coop__u64)(starts + bin_count + 1),
                g->site, COOP__BAD_ARGUMENT, "the starts overlap the scratch: they are %lld bytes from its beginning",
-               (coop_index)apart, 0, 0);
+               (coop_index)((coop__u64)starts - (coop__u64)scratch), 0, 0);
     for (coop__u32 j = 0; COOP__CHECKS && j < n; j++)
         COOP__RULE(bins[j] < (int)bin_count, g->site, COOP__BAD_ARGUMENT,
                    "item %lld of this thread is in bin %lld, and there are %lld bins", j, bins[j], bin_count);
@@ -119,7 +135,7 @@ COOP__LAZY void coop__rank_items(coop_group g, int *ranks, const int *bins, coop
         if (at + 16 * lane < COOP__COUNTER_BYTES(bin_count))
             coop__store_words(counters + (coop__u32)(at + 16 * lane), zeros);
     COOP_UNROLL
-    for (coop__u32 j = 0; j < n; j++) coop__pack_item(&c, size, 2, j, bins[j] < 0 ? 0xffff : (coop__u32)bins[j]);
+    for (coop__u32 j = 0; j < n; j++) coop__pack_item(&c, size, 2, j, COOP__MIN((coop__u32)bins[j], bin_count));
     COOP_UNROLL
     for (coop__u32 i = 0; i < 2 * n / size; i++) coop__store_chunk(&c, i, size, own + (coop__u32)(i * size));
     coop__sync_lanes(COOP__ALL_LANES); /* the warp's counters are clear, and its cells hold the bins */
@@ -133,7 +149,7 @@ COOP__LAZY void coop__rank_items(coop_group g, int *ranks, const int *bins, coop
     for (coop__u32 i = 0; i < 2 * n / size; i++) coop__load_chunk(&c, i, size, own + (coop__u32)(i * size));
     COOP_UNROLL
     for (coop__u32 j = 0; j < n; j++)
-        ranks[j] = bins[j] < 0 ? -1 : ((coop__any_u16 *)counters)[bins[j]] + (int)coop__unpack_item(&c, size, 2, j);
+        ranks[j] = bins[j] < 0 ? -1 : ((coop__any_u16 *)counters)[bins[j]] + (int)coop__unpack_item(&c, size, 2, j) - 1;
     coop__pass_part(&part); /* the scratch is free again */
 }
 

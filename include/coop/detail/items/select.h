@@ -43,7 +43,7 @@ COOP__LAZY coop_index coop__select_items(coop_group g, void *to, const void *xs,
     if (part.rank == 0) start[0] = 0;
 
     /* Shared memory takes scattered stores for less than a transposition costs. */
-    if (part.lanes.count == width && (n > 1 || COOP__MIRRORED) && !coop__surely_shared(to))
+    if (part.lanes.count == width && (n > 1 || COOP__MIRRORED) && !coop__is_shared(to))
         coop__store_kept(coop__strip_of(&part.lanes, width), (char *)to, xs, bytes, n, kept, start[0]);
     else
         coop__store_kept(coop__strip_of(&part.lanes, 1), (char *)to, xs, bytes, n, kept, start[0]);

@@ -67,11 +67,4 @@ COOP__LAZY coop__u64 coop__ordinal_bits(coop__element key, coop__u64 ordinal)
                              false);
 }
 
-/* An ordinal under which all NaNs tie. */
-COOP__LAZY coop__u64 coop__tying_ordinal(coop__element key, coop__u64 bits)
-{
-    coop__u64 ordinal = coop__ordinal(key, bits);
-    return COOP__IS_FLOAT(key) ? coop__lesser(key, ordinal, coop__first_nan(key)) : ordinal;
-}
-
 #endif

@@ -1,170 +1,212 @@
 /*
- * Sorts keys with values: a stable merge sort, in place.
+ * Merges sorted runs of ordinals in place, stably, with their values if they have any.
  *
- * A window is what the group holds in registers: `each` pairs a thread. To merge runs within a window, every pair finds
- * its new place by a binary search of the other run, and then all move at once. A longer merge is first cut into merges
- * of one window each, by rotations.
+ * A window is what the group holds in registers. Each thread makes `each` consecutive items of the result: a binary
+ * search finds where its share begins in both runs, and it merges serially from there. When all have read, all store.
+ * An odd `each` spreads those stores over the banks. A merge that is longer than a window is first cut by rotations.
  */
 #ifndef COOP__SORT_MERGE_H
 #define COOP__SORT_MERGE_H
 
-#include "sorter.h"
+#include "rotate.h"
 
+/* The analyzer cannot tell that a thread stores only the items that it has merged. */
+/* NOLINTBEGIN(clang-analyzer-core.*) */
+
+#define COOP__MOST_MERGED 19
+
+/* A thread holds at most 38 words, which fit in the 64 registers that it has in a block of 1024. */
+#define COOP__MERGED_EACH(key, value_bytes) \
+    ((value_bytes) == 0 || ((value_bytes) <= 4 && !COOP__IS_WIDE(key)) ? COOP__MOST_MERGED : 9U)
+
+/* Keys and values as words, since a compiler would give a narrow one in 64 bits two registers. */
 typedef struct {
-    coop__u64 key, value;
-} coop__sort_pair;
+    coop__u32 keys[COOP__MOST_MERGED][2], values[COOP__MOST_MERGED][2];
+} coop__held;
 
-COOP__LAZY coop__sort_pair coop__pair_at(const coop__sorter *s, coop__u32 i)
+COOP__LAZY void coop__load_number(coop__u32 *words, const void *array, coop__u32 offset, coop__u32 bytes)
 {
-    coop__sort_pair pair = {coop__key_at(s, i), coop__item(s->values, i, s->value_bytes)};
-    return pair;
+    coop__set_number(bytes, words, coop__item((const char *)array + offset, 0, bytes));
 }
 
-COOP__LAZY void coop__set_pair(const coop__sorter *s, coop__u32 i, coop__sort_pair pair)
+COOP__LAZY void coop__choose_number(coop__u32 *words, coop__u32 bytes, bool takes_a, const coop__u32 *a,
+                                    const coop__u32 *b)
 {
-    coop__set_key(s, i, pair.key);
-    coop__set_item(s->values, i, s->value_bytes, pair.value);
-}
-
-COOP__LAZY coop__u64 coop__ordinal_at(const coop__sorter *s, coop__u32 i)
-{
-    return coop__tying_ordinal(s->key, coop__key_at(s, i));
-}
-
-/* Windows are powers of two, and so is the number of threads that hold one. */
-COOP_FN coop__u32 coop__holders(const coop__sorter *s) { return coop__floor_power_of_two(s->count); }
-
-/* One pair's search of the other run. Keys before `found` precede it. */
-typedef struct {
-    coop__u64 ordinal;
-    coop__u32 found, end, middle;
-    bool is_right;
-} coop__search;
-
-/* For pair i, in a span of `size` pairs that starts with a run of `left`. */
-COOP__LAZY coop__search coop__begin_search(const coop__sorter *s, coop__u32 i, coop__u64 key, coop__u32 size,
-                                           coop__u32 left)
-{
-    coop__u32 start = i & (0 - size), middle = start + left;
-    bool is_right = i >= middle;
-    coop__search search = {coop__tying_ordinal(s->key, key), is_right ? start : middle,
-                           is_right ? middle : COOP__MIN(start + size, s->n), middle, is_right};
-    return search;
-}
-
-/* Of two equal keys, the left run's goes first. */
-COOP__LAZY void coop__try_step(const coop__sorter *s, coop__search *search, coop__u32 step)
-{
-    coop__u32 next = search->found + step;
-    if (next > search->end) return;
-
-    coop__u64 other = coop__ordinal_at(s, next - 1);
-    if (search->is_right ? !coop__is_below(s->key, search->ordinal, other)
-                         : coop__is_below(s->key, other, search->ordinal))
-        search->found = next;
-}
-
-/* Merges each span of `size` in the window at `first`. A span is a sorted run of `left`, and then another. */
-COOP__LAZY void coop__merge_window(const coop__sorter *s, coop__u32 each, coop__u32 first, coop__u32 size,
-                                   coop__u32 left)
-{
-    coop__u32 holders = coop__holders(s), own = s->rank < holders ? first + s->rank : s->n;
-    coop__sort_pair pairs[COOP__MOST_PAIRS_EACH];
-    coop__search searches[COOP__MOST_PAIRS_EACH];
     COOP_UNROLL
-    for (coop__u32 r = 0; r < each; r++) {
-        coop__u32 i = own + r * holders;
-        coop__sort_pair none = {0, 0};
-        pairs[r] = i < s->n ? coop__pair_at(s, i) : none;
-        searches[r] = coop__begin_search(s, i, pairs[r].key, size, left);
-        if (i >= s->n) searches[r].end = 0;
+    for (coop__u32 w = 0; w < (bytes + 3) / 4; w++) {
+        coop__u32 of_a = a[w], of_b = b[w];
+        words[w] = takes_a ? of_a : of_b;
     }
+}
 
-    COOP__ROLLED
-    for (coop__u32 step = size / 2; step > 0; step /= 2) {
+#define COOP__HELD_PRECEDES(s, a, b) coop__precedes(s, coop__get_number((s)->key, a), coop__get_number((s)->key, b))
+
+typedef struct {
+    coop__u32 most;   /* a constant bound on `each` */
+    coop__u32 each;   /* items that a thread merges */
+    coop__u32 run;    /* the length of the runs at the start */
+    coop__u32 window; /* n, or a smaller power of two */
+} coop__merge_plan;
+
+COOP__LAZY void coop__store_some(const coop__sorter *s, const coop__merge_plan *plan, const coop__held *held,
+                                 coop__u32 first, coop__u32 count)
+{
+    char *keys = (char *)s->keys + (coop__u64)first * COOP__BYTES(s->key);
+    char *values = s->value_bytes ? (char *)s->values + (coop__u64)first * s->value_bytes : 0;
+    COOP_UNROLL
+    for (coop__u32 j = 0; j < plan->most; j++) {
+        if (j >= plan->each || j >= count) continue;
+        coop__set_item(keys, j, COOP__BYTES(s->key), coop__get_number(s->key, held->keys[j]));
+        if (s->value_bytes)
+            coop__set_item(values, j, s->value_bytes, coop__get_number(s->value_bytes, held->values[j]));
+    }
+}
+
+/* Stores at most `count` items at `first`. The last pass turns the ordinals into keys again. */
+COOP__LAZY void coop__store_held(const coop__sorter *s, const coop__merge_plan *plan, coop__held *held, coop__u32 first,
+                                 coop__u32 count, bool is_last_pass)
+{
+    if (is_last_pass) {
         COOP_UNROLL
-        for (coop__u32 r = 0; r < each; r++) coop__try_step(s, &searches[r], step);
+        for (coop__u32 j = 0; j < plan->most; j++)
+            if (j < plan->each)
+                coop__set_number(s->key, held->keys[j], coop__key_bits(s, coop__get_number(s->key, held->keys[j])));
     }
-    coop__pass_part(s->members); /* every search is over before a pair moves */
+    coop__store_some(s, plan, held, first, count);
+}
 
+/*
+ * The merge's items from position `cut` on. Places count bytes from the start of the window, which is at `first`, and
+ * so need no arithmetic to become addresses.
+ */
+COOP__LAZY void coop__merge_share(const coop__sorter *s, const coop__merge_plan *plan, coop__held *held,
+                                  coop__u32 first, coop__runs_to_merge runs, coop__u32 cut)
+{
+    coop__u32 bytes = COOP__BYTES(s->key), left = (coop__merge_path(s, runs, cut) - first) * bytes;
+    coop__u32 middle = (runs.middle - first) * bytes, end = (runs.end - first) * bytes;
+    coop__u32 right = middle + (cut - first) * bytes - left, left_key[2] = {0}, right_key[2] = {0};
+    const char *keys = (const char *)s->keys + (coop__u64)first * bytes;
+    bool takes_right = true;
+    if (left < middle) coop__load_number(left_key, keys, left, bytes);
     COOP_UNROLL
-    for (coop__u32 r = 0; r < each; r++) {
-        coop__u32 i = own + r * holders;
-        if (i < s->n) coop__set_pair(s, i + searches[r].found - searches[r].middle, pairs[r]);
-    }
-    coop__pass_part(s->members); /* the merged runs are stored */
-}
-
-COOP__LAZY void coop__reverse_pairs(const coop__sorter *s, coop__u32 start, coop__u32 end)
-{
-    COOP__ROLLED
-    for (coop__u32 i = s->rank; i < (end - start) / 2; i += s->count) {
-        coop__sort_pair low = coop__pair_at(s, start + i), high = coop__pair_at(s, end - 1 - i);
-        coop__set_pair(s, start + i, high);
-        coop__set_pair(s, end - 1 - i, low);
-    }
-}
-
-/*
- * Two sorted runs meet at `middle`. Rotates the pairs that the merge would put before `cut` to there, so that each side
- * of the cut is again two sorted runs. Returns the length of the first run of all.
- */
-COOP__LAZY coop__u32 coop__cut_merge(const coop__sorter *s, coop__u32 start, coop__u32 middle, coop__u32 cut,
-                                     coop__u32 end)
-{
-    /* The left run gives its pairs before `low`, and the right run those before middle + cut - low. */
-    coop__u32 low = cut - COOP__MIN(cut - start, end - middle), high = COOP__MIN(middle, cut);
-    while (low < high) {
-        coop__u32 probe = low + (high - low) / 2;
-        if (coop__is_below(s->key, coop__ordinal_at(s, middle + (cut - probe - 1)), coop__ordinal_at(s, probe)))
-            high = probe;
+    for (coop__u32 j = 0; j < plan->most; j++) {
+        if (j >= plan->each) continue;
+        bool has_left = left < middle, has_right = right < end;
+        if (takes_right & has_right) coop__load_number(right_key, keys, right, bytes);
+        if (!takes_right & has_left) coop__load_number(left_key, keys, left, bytes);
+        bool is_less = COOP__HELD_PRECEDES(s, right_key, left_key);
+        takes_right = has_right & (!has_left | is_less);
+        coop__choose_number(held->keys[j], bytes, takes_right, right_key, left_key);
+        coop__u32 taken = takes_right ? right : left;
+        if (s->value_bytes && taken < end)
+            coop__load_number(held->values[j], (const char *)s->values + (coop__u64)first * s->value_bytes,
+                              bytes == s->value_bytes ? taken : taken / bytes * s->value_bytes, s->value_bytes);
+        if (takes_right)
+            right += bytes;
         else
-            low = probe + 1;
+            left += bytes;
     }
-    coop__u32 right_end = middle + (cut - low);
-
-    coop__pass_part(s->members); /* every member has searched before a pair moves */
-    coop__reverse_pairs(s, low, middle);
-    coop__reverse_pairs(s, middle, right_end);
-    coop__pass_part(s->members); /* both parts are reversed before the whole is */
-    coop__reverse_pairs(s, low, right_end);
-    coop__pass_part(s->members); /* the rotation is stored */
-    return low - start;
 }
 
-/*
- * Halves a merge of two runs of `run` until the window at `first` is a merge of its own, and returns the length of that
- * one's left run. Windows come in order. `waiting[b]` keeps the left run's length for the half of 2^b that is put off.
- */
-COOP__LAZY coop__u32 coop__isolate_window(const coop__sorter *s, coop__u32 *waiting, coop__u32 window, coop__u32 first,
-                                          coop__u32 run)
+/* Waits for the `sharers` threads of one merge. The others need not wait too if those lie in one tile. */
+COOP__LAZY void coop__pass_sharers(const coop__sorter *s, coop__u32 sharers, bool needs_all)
 {
-    bool is_fresh = (first & (2 * run - 1)) == 0;
-    coop__u32 half = is_fresh ? run : (first & (0 - first)) / 2;
-    coop__u32 left = is_fresh ? COOP__MIN(run, s->n - first) : waiting[coop__lowest_bit(first)];
-    COOP__ROLLED
-    for (; half >= window; half /= 2) {
-        if (first + half >= s->n) continue;
-        coop__u32 kept = coop__cut_merge(s, first, first + left, first + half, COOP__MIN(first + 2 * half, s->n));
-        waiting[coop__lowest_bit(half)] = left - kept;
-        left = kept;
-    }
-    return left;
+    if (!needs_all && sharers <= s->width && COOP__IS_POWER_OF_TWO(sharers) && s->tiles * s->width == s->count)
+        coop__sync_lanes(s->tile_lanes);
+    else
+        coop__pass_part(s->members);
 }
 
-COOP__LAZY void coop__sort_by_merging(const coop__sorter *s, coop__u32 each)
+/* The runs are stored, and the threads that will merge each two have met since. All members meet at the end. */
+COOP__LAZY void coop__merge_runs(const coop__sorter *s, const coop__merge_plan *plan)
 {
-    coop__u32 window = each * coop__holders(s), waiting[32];
+    coop__u32 sharers = (2 * plan->run - 1) / plan->each + 1, merge = s->rank / sharers, waiting[32];
     COOP__ROLLED
-    for (coop__u32 run = 1; run < s->n; run *= 2) {
+    for (coop__u32 run = plan->run; run < s->n; run *= 2, sharers *= 2, merge /= 2) {
+        bool is_long = run >= plan->window, is_last_pass = 2 * run >= s->n;
+        coop__u32 first = 0;
         COOP__ROLLED
-        for (coop__u32 first = 0; first < s->n; first += window) {
-            /* Fewer pairs a thread are chosen only where they hold the whole array. */
-            bool is_long = each == COOP__MOST_PAIRS_EACH && s->n > window && run >= window;
-            coop__u32 left = is_long ? coop__isolate_window(s, waiting, window, first, run) : run;
-            coop__merge_window(s, each, first, is_long ? window : 2 * run, left);
-        }
+        do {
+            coop__u32 end = COOP__MIN(first + plan->window, s->n), start = first + merge * 2 * run;
+            coop__runs_to_merge runs = {start, COOP__MIN(start + run, end), COOP__MIN(start + 2 * run, end)};
+            coop__u32 cut = start + (s->rank - merge * sharers) * plan->each;
+            if (is_long) {
+                runs.start = first;
+                runs.middle = first + coop__isolate_window(s, waiting, plan->window, first, run);
+                runs.end = end;
+                cut = first + s->rank * plan->each;
+            }
+            coop__held held = COOP__ZEROS; /* else ptxas would keep its registers throughout */
+            bool works = cut < runs.end && (runs.middle < runs.end || is_last_pass);
+            if (works) coop__merge_share(s, plan, &held, first, runs, cut);
+            coop__pass_sharers(s, sharers, is_long); /* both runs are read before they are overwritten */
+            if (works) coop__store_held(s, plan, &held, cut, runs.end - cut, is_last_pass);
+            coop__pass_sharers(s, 2 * sharers, is_last_pass || 2 * run >= plan->window); /* the merged run is stored */
+        } while (COOP__NEXT(first, plan->window, s->n));
     }
 }
+
+COOP__LAZY void coop__swap_numbers(coop__u32 *a, coop__u32 *b, coop__u32 bytes, bool swaps)
+{
+    coop__u32 old[2] = {a[0], bytes == 8 ? a[1] : 0};
+    coop__choose_number(a, bytes, swaps, b, old);
+    coop__choose_number(b, bytes, swaps, old, b);
+}
+
+/* Exchanges neighbours, from `first` on, that are out of order. Equal keys so keep their order. */
+COOP__LAZY void coop__order_neighbours(const coop__sorter *s, const coop__merge_plan *plan, coop__held *held,
+                                       coop__u32 first)
+{
+    COOP_UNROLL
+    for (coop__u32 j = first; j + 1 < plan->most; j += 2) {
+        bool is_less = COOP__HELD_PRECEDES(s, held->keys[j + 1], held->keys[j]), swaps = is_less & (j + 1 < plan->run);
+        coop__swap_numbers(held->keys[j], held->keys[j + 1], COOP__BYTES(s->key), swaps);
+        coop__swap_numbers(held->values[j], held->values[j + 1], s->value_bytes, swaps);
+    }
+}
+
+/* A thread sorts the run at `first` by itself. */
+COOP__LAZY void coop__sort_own_run(const coop__sorter *s, const coop__merge_plan *plan, coop__u32 first)
+{
+    coop__u32 count = COOP__MIN(plan->run, s->n - first), bytes = COOP__BYTES(s->key);
+    const char *keys = (const char *)s->keys + (coop__u64)first * bytes;
+    const char *values = (const char *)s->values + (coop__u64)first * s->value_bytes;
+    coop__held held;
+    COOP_UNROLL
+    for (coop__u32 j = 0; j < plan->most; j++) {
+        bool exists = j < plan->run && j < count;
+        coop__set_number(s->key, held.keys[j],
+                         exists ? coop__key_ordinal(s, coop__item(keys, j, bytes)) : COOP__ALL_BITS(s->key));
+        coop__set_number(s->value_bytes, held.values[j], exists ? coop__item(values, j, s->value_bytes) : 0);
+    }
+    COOP__ROLLED
+    for (coop__u32 round = 0; round < plan->run; round += 2) {
+        coop__order_neighbours(s, plan, &held, 0);
+        coop__order_neighbours(s, plan, &held, 1);
+    }
+    coop__store_held(s, plan, &held, first, count, s->n <= plan->run);
+}
+
+/* A stable sort of keys with values, in which a thread holds at most `most` pairs. That is odd, and a constant. */
+COOP__LAZY void coop__sort_by_merging(const coop__sorter *s, coop__u32 most)
+{
+    coop__u32 each = (s->n + s->count - 1) / s->count | 1, holders = s->count;
+    coop__merge_plan plan = {most, each, each, s->n};
+    if (each > most) {
+        holders = coop__floor_power_of_two(s->count);
+        plan.run = coop__floor_power_of_two(most);
+        plan.each = plan.run + 1;
+        plan.window = plan.run * holders;
+    }
+    COOP__ROLLED
+    for (coop__u32 first = s->rank * plan.run; s->rank < holders && first < s->n; first += plan.window) {
+        coop__sort_own_run(s, &plan, first);
+        if (each <= most) break;
+    }
+    coop__pass_part(s->members); /* the runs are stored */
+    coop__merge_runs(s, &plan);
+}
+
+/* NOLINTEND(clang-analyzer-core.*) */
 
 #endif

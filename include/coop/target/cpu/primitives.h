@@ -125,10 +125,10 @@ COOP__INLINE coop__u32 coop__add_up(coop__u32 x, coop__u32 lane, coop__u32 dista
     return lane % width >= distance ? x + lower : x;
 }
 
-/* The lanes whose x has the one bit of `bit` as the caller's has it. */
-COOP__INLINE coop__u32 coop__lanes_alike(coop__u32 x, coop__u32 bit)
+/* The lanes whose x has the one bit of `bit` set. */
+COOP__INLINE coop__u32 coop__lanes_with_bit(coop__u32 x, coop__u32 bit)
 {
-    return coop__ballot(COOP__ALL_LANES, x & bit) ^ (x & bit ? 0 : COOP__ALL_LANES);
+    return coop__ballot(COOP__ALL_LANES, x & bit);
 }
 
 /* Some of the lanes that are at the current site with this `tag`, the caller among them. Each gets this mask. */
@@ -211,6 +211,8 @@ typedef struct {
 COOP__EXPORT void *coop__shared(const coop__shared_site *site);
 COOP__EXPORT void *coop__dynamic_shared(void);
 COOP__EXPORT coop__u32 coop__dynamic_shared_bytes(void);
+/* Whether an address lies in the current block's. */
+COOP__EXPORT bool coop__is_shared(const void *address);
 
 #define COOP__DECLARE_SHARED(storage, name, bytes) \
     static const coop__shared_site storage = {__FILE__, __LINE__, name, bytes, false}

@@ -31,9 +31,6 @@ COOP__INLINE void coop__store_words_streaming(void *to, const coop__u32 *words)
     coop__store_words(to, words);
 }
 
-/* A hint for choosing between two right ways. It may be false for shared memory too. */
-COOP__INLINE bool coop__surely_shared(const void *address) { return (void)address, false; }
-
 /* Any address will do. */
 COOP__INLINE void coop__prefetch(const void *address) { (void)address; }
 

@@ -41,15 +41,6 @@ COOP__INLINE void coop__store_words_streaming(void *to, const coop__u32 *words)
         "r"(words[0]), "r"(words[1]), "r"(words[2]), "r"(words[3]) : "memory");
 }
 
-COOP__LAZY bool coop__surely_shared(const void *address)
-{
-#if COOP__CUDA
-    return __isShared(address);
-#else
-    return __nvvm_isspacep_shared(address);
-#endif
-}
-
 /* In any other memory than the device's, the instruction may fault. */
 COOP__LAZY void coop__prefetch(const void *address)
 {

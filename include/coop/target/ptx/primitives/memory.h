@@ -50,6 +50,15 @@ COOP__INLINE coop__u32 coop__dynamic_shared_bytes(void)
     return bytes;
 }
 
+COOP__LAZY bool coop__is_shared(const void *address)
+{
+#if COOP__CUDA
+    return __isShared(address);
+#else
+    return __nvvm_isspacep_shared(address);
+#endif
+}
+
 COOP__INLINE void coop__copy_async(void *to, const void *from, coop__u32 bytes)
 {
 #define COOP__COPY(cache, size)                                                               \

@@ -55,12 +55,13 @@ COOP__INLINE coop__u32 coop__ballot(coop__u32 lanes, bool predicate)
     return result;
 }
 
-/* In this form, one instruction makes the predicates of several bits: tile_rank. */
-COOP__LAZY coop__u32 coop__lanes_alike(coop__u32 x, coop__u32 bit)
+/* In this form, one instruction makes the predicates of seven bits: tile_rank. */
+COOP__LAZY coop__u32 coop__lanes_with_bit(coop__u32 x, coop__u32 bit)
 {
-    COOP__ASM volatile("{ .reg .pred p; and.b32 %0, %1, %2; setp.ne.u32 p, %0, 0; vote.sync.ballot.b32 %0, p, -1;"
-                       "@!p not.b32 %0, %0; }" : "=r"(x) : "r"(x),
-                       "r"(bit));
+    COOP__ASM volatile(
+        "{ .reg .pred p; and.b32 %0, %1, %2; setp.ne.u32 p, %0, 0; vote.sync.ballot.b32 %0, p, -1; }" : "=r"(x) : "r"(
+            x),
+        "r"(bit));
     return x;
 }
 
