@@ -3,6 +3,7 @@
 
 typedef COOP_SHAPE(block(1), grid(1)) one_thread;
 typedef COOP_SHAPE(block(32), grid(3)) three_warps;
+typedef COOP_SHAPE(block(256), grid(1)) eight_warps;
 
 FAULTY_KERNEL(past_a_carved_array, three_warps)
 {
@@ -51,6 +52,20 @@ FAULTY_KERNEL(copy_left_in_flight, three_warps)
     if (fixed) coop_copy_wait(block);
 }
 
+FAULTY_KERNEL(sum_of_byte_flags, eight_warps)
+{
+    coop_group block = coop_this_block(self);
+    unsigned char flag = 1;
+    int count = fixed ? coop_reduce(block, (int)flag, COOP_SUM) : AT(coop_reduce(block, flag, COOP_SUM));
+    memory.fresh[coop_thread_id(self)] = count;
+}
+
+FAULTY_KERNEL(loop_without_the_last_warp, eight_warps)
+{
+    if (!fixed && coop_thread_id(self) >= 224) return;
+    COOP_FOR (i, coop_this_block(self), AT(300)) memory.fresh[i] = 1;
+}
+
 FAULTY_KERNEL(large_static_shared_memory, one_thread)
 {
     (void)memory;
@@ -70,6 +85,8 @@ int main(int argc, char **argv)
         CASE(vector_past_the_last_element, "uninitialized", "its bytes 12 to 15"),
         CASE(vector_of_half_a_struct, "uninitialized", "its bytes 4 to 15"),
         CASE(copy_left_in_flight, "unwaited-copy", "coop_copy_wait"),
+        CASE(sum_of_byte_flags, "overflow", "the sum is 256"),
+        CASE(loop_without_the_last_warp, "mismatch", "COOP_FOR"),
         CASE(large_static_shared_memory, "shared-limit", "48 KiB"),
     };
     static outcome result;

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 
 BARRIERS = (
     "coop_sync|coop_sync_aligned|coop_wait|coop_copy_wait|coop_fence|coop__fence|coop__sync|coop__sync_team|"
-    "coop__sync_members|coop__sync_lanes|coop__block_barrier|coop__named_barrier|coop__part_barrier|"
+    "coop__sync_lanes|coop__block_barrier|coop__named_barrier|coop__pass|coop__pass_part|coop__wait_at_entry|"
     "coop__mailbox_barrier|coop__cluster_wait|coop__await_cluster|coop__await_grid|coop__mbarrier_wait|"
-    "coop__copy_async_wait"
+    "coop__mbarrier_wait_for|coop__copy_async_wait"
 )
 WEAKER_ORDERS = {
     "COOP_ACQUIRE": ["COOP_RELAXED"],

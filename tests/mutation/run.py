@@ -22,9 +22,10 @@ from mutants import Mutant, add_switches
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parent.parent
 MUTATED = ["include/coop", "examples"]
-ARGUMENTS = {"examples/word_count.c": [str(HERE / "run.py")], "tests/property/property.c": ["150", "1"]}
+PROGRAMS = ["tests/device/**/*.c", "tests/checker/large_grid.c", "examples/*.c"]
+ARGUMENTS = {"examples/word_count.c": [str(HERE / "run.py")], "tests/device/property/property.c": ["150", "1"]}
 # These have no barrier that a quicker program lacks.
-LEFT_OUT = {"tests/device/math.c", "tests/device/half.c", "tests/device/bits.c", "tests/device/libc.c", "tests/device/stress.c"}
+LEFT_OUT = {f"tests/device/{name}.c" for name in ("math", "half", "bits", "libc", "stress")}
 SEEDS = ["", "1"]
 NO_MUTANT = -1
 REPORT = re.compile(r"\S+: error: \[([a-z-]+)\]")
@@ -122,7 +123,7 @@ def find_survivors(coopcc: Path, tree: Path, only: str, jobs: int) -> set[str]:
     if not mutants:
         sys.exit(f"no mutant's name holds {only!r}")
     subprocess.run([coopcc, "--gpu-compiler=none", "-c", HERE / "switch.c", "-o", tree / "switch.o"], check=True)
-    files = [*tree.glob("tests/*.c"), *tree.glob("tests/property/*.c"), *tree.glob("examples/*.c")]
+    files = [file for pattern in PROGRAMS for file in tree.glob(pattern)]
     sources = sorted({str(file.relative_to(tree)) for file in files} - LEFT_OUT)
     with ThreadPoolExecutor(jobs) as pool:
         programs = list(pool.map(lambda source: build_and_survey(coopcc, tree, source), sources))
