@@ -178,6 +178,61 @@ FAULTY_KERNEL(stale_token, two_warps)
     AT(coop_wait(block, fixed ? second : first));
 }
 
+FAULTY_KERNEL(takes_too_many, two_warps)
+{
+    coop_group g = AT(coop_split(COOP_WARP, coop_this_block(self), coop_take(fixed ? 2 : 3)));
+    memory.zeros[coop_thread_id(self)] = coop_is_member(g);
+}
+
+FAULTY_KERNEL(partition_of_warps, one_warp)
+{
+    coop_group g = AT(coop_split(fixed ? COOP_THREAD : COOP_WARP, coop_this_warp(self), coop_binary_partition(true)));
+    memory.zeros[coop_thread_id(self)] = (int)coop_group_rank(g);
+}
+
+FAULTY_KERNEL(lane_is_no_member, one_warp)
+{
+    coop_group first = coop_split(COOP_THREAD, coop_this_warp(self), COOP_TAKE(8));
+    if (coop_is_member(first)) AT(coop_share_per_warp_from(first, 1, memory.zeros, fixed ? 7 : 8));
+}
+
+FAULTY_KERNEL(position_in_a_warp, two_warps)
+{
+    coop_group g = fixed ? coop_this_block(self) : coop_this_warp(self);
+    memory.zeros[coop_thread_id(self)] = AT(coop_broadcast_from(g, 1, coop_make_dim3(0, 0, 0)));
+}
+
+FAULTY_KERNEL(no_such_position, two_warps)
+{
+    memory.zeros[coop_thread_id(self)] =
+        AT(coop_broadcast_from(coop_this_block(self), 1, coop_make_dim3(0, !fixed, 0)));
+}
+
+FAULTY_KERNEL(level_too_fine, two_warps)
+{
+    coop_index count = AT(coop_group_count_in(coop_this_block(self), fixed ? COOP_GRID : COOP_WARP));
+    memory.zeros[coop_thread_id(self)] = (int)count;
+}
+
+FAULTY_COOPERATIVE_KERNEL(reduce_over_parts_of_blocks, two_blocks)
+{
+    coop_group g = coop_split(COOP_WARP, coop_this_grid(self), coop_take(fixed ? 4 : 3));
+    if (coop_is_member(g)) memory.zeros[coop_thread_grid_id(self)] = AT(coop_reduce(g, 1, COOP_SUM));
+}
+
+FAULTY_KERNEL(async_copy_by_two_blocks, two_blocks)
+{
+    COOP_SHARED(int, tile, 128);
+    coop_group g = fixed ? coop_this_block(self) : coop_this_grid(self);
+    AT(coop_copy_async(g, tile, memory.zeros, 128 * sizeof *tile));
+    coop_copy_wait(coop_this_block(self));
+}
+
+FAULTY_KERNEL(end_does_not_fit, one_warp)
+{
+    COOP_FOR_AS (unsigned char, i, coop_this_warp(self), AT(fixed ? 255 : 256)) memory.zeros[i] = 1;
+}
+
 #if COOP_HOST
 int main(int argc, char **argv)
 {
@@ -208,6 +263,15 @@ int main(int argc, char **argv)
         CASE(wait_without_arrival, "mismatch", "without having arrived"),
         CASE(wait_for_another_group, "mismatch", "another group"),
         CASE(stale_token, "mismatch", "token"),
+        CASE(takes_too_many, "bad-mapping", "take(3)"),
+        CASE(partition_of_warps, "bad-mapping", "COOP_THREAD"),
+        CASE(lane_is_no_member, "bad-rank", "lane 8"),
+        CASE(position_in_a_warp, "bad-group", "whole block"),
+        CASE(no_such_position, "bad-rank", "(0, 1, 0)"),
+        CASE(level_too_fine, "bad-group", "finer"),
+        CASE(reduce_over_parts_of_blocks, "bad-group", "whole ones"),
+        CASE(async_copy_by_two_blocks, "bad-group", "several blocks"),
+        CASE(end_does_not_fit, "bad-argument", "256"),
     };
     (void)argc;
     return run_cases(cases, COUNT_OF(cases), argv);

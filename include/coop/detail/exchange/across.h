@@ -90,7 +90,7 @@ COOP__LAZY void coop__scan_through_leader(coop__crossing *s, const coop__block_r
 {
     const coop__context *c = &s->context;
     coop__u32 words = COOP__WORDS(fold), total_at = s->scans ? words : 0, posted = total_at + (s->totals ? words : 0);
-    coop__u32 answer[COOP__MAX_WORDS];
+    coop__u32 answer[2 * COOP__MAX_WORDS];
     if (run->rank == 0) coop__lead_scan(s, run, fold, user, posted);
     coop__copy_words(answer, s->total, words);
     if (s->totals) coop__copy_words(answer + total_at, s->total, words);
@@ -133,15 +133,14 @@ COOP__LAZY void coop__cross(coop__crossing *s, coop__fold fold, coop__combiner *
  * `total`. If `totals`, that becomes the fold of all blocks'. Unless it is null, `prefix` gets the fold of the earlier
  * blocks', if there are any. Only values of up to 32 bytes can have both.
  *
- * The context points to coop__cross only in a kernel that can wait across blocks. Other kernels so do not compile it at
- * all, and in these the pointer is a constant, and the call is inlined: compile_nvrtc.
+ * Under nvcc and NVRTC the context points to coop__cross only in a kernel that can wait across blocks. Other kernels so
+ * do not compile it at all, and in these the pointer is a constant, and the call is inlined: compile_nvrtc.
  */
 COOP_FN void coop__across_blocks(const coop_group *g, coop__fold fold, coop__combiner *user, coop__u32 *total,
                                  bool totals, coop__u32 *prefix)
 {
     coop__context *c = g->context;
     if (!c->cooperative && !c->clustered) {
-        if (COOP__CHECKS) coop__block_run_of(c, &g->members, g->site); /* names the fault */
         coop__trap();
         return;
     }
@@ -161,10 +160,17 @@ COOP_FN void coop__across_blocks(const coop_group *g, coop__fold fold, coop__com
     if (prefix) coop__copy_words(prefix, s.prefix, COOP__WORDS(fold));
 }
 
+/* Blocks that cannot wait for each other are reported before the barrier of a block can hang. */
+#define COOP__CHECKED_PART_OF(g)                                            \
+    (COOP__CHECKS && COOP__SPANS_BLOCKS((g)->members.kind)                  \
+         ? (void)coop__block_run_of((g)->context, &(g)->members, (g)->site) \
+         : (void)0,                                                         \
+     coop__part_of_group(g))
+
 /* Every member of a group of any kind calls, and x becomes the fold of all. */
 COOP_FN void coop__group_reduce(const coop_group *g, coop__fold fold, coop__combiner *user, coop__u32 *x)
 {
-    coop__part part = coop__part_of_group(g);
+    coop__part part = COOP__CHECKED_PART_OF(g);
     coop__part_reduce(&part, fold, user, x);
     if (COOP__SPANS_BLOCKS(g->members.kind)) coop__across_blocks(g, fold, user, x, true, 0);
 }
@@ -173,7 +179,7 @@ COOP_FN void coop__group_reduce(const coop_group *g, coop__fold fold, coop__comb
 COOP__LAZY void coop__group_scan(const coop_group *g, coop__fold fold, coop__combiner *user, coop__u32 *x,
                                  coop__u32 form, coop__u32 *total)
 {
-    coop__part part = coop__part_of_group(g);
+    coop__part part = COOP__CHECKED_PART_OF(g);
     coop__u32 prefix[COOP__MAX_WORDS];
     bool spans = COOP__SPANS_BLOCKS(g->members.kind);
     coop__part_scan(&part, fold, user, x, spans ? form | COOP__WITH_TOTAL : form, total);
@@ -187,7 +193,7 @@ COOP__LAZY void coop__group_scan(const coop_group *g, coop__fold fold, coop__com
  */
 COOP__LAZY void coop__group_broadcast(const coop_group *g, coop__u32 *x, coop__u32 words, coop_index from)
 {
-    coop__part part = coop__part_of_group(g);
+    coop__part part = COOP__CHECKED_PART_OF(g);
     coop__fold fold = COOP__NUMBERS(COOP__UINT32, COOP_OR, words);
     bool spans = COOP__SPANS_BLOCKS(g->members.kind);
     coop__u32 start = spans ? (coop__u32)from / part.count * part.count : 0;
