@@ -37,7 +37,8 @@ COOP__LAZY coop_group coop__finish_cut(coop__cut *cut)
     if (parent->members.kind != COOP__KIND_LANES) {
         if (!COOP__SPANS_BLOCKS(parent->members.kind))
             COOP__MEET(parent, &parent->members, false, COOP__TERMS("units,mappings", cut->unit, cut->digest));
-        coop__prepare(g.context, &parent->members);
+        if (g.is_member) coop__set_up(g.context, team);
+        coop__meet_in_block(g.context, &parent->members); /* the barriers are set up before any is used */
     }
     team->prepared = g.waiters.prepared = true;
     return g;

@@ -39,16 +39,6 @@ struct coop__by_address {
 #define COOP__ONCE_KNOWN(known, f) f
 #endif
 
-/*
- * A call through a pointer that only some kernels set, so that the others never parse the function. clang would
- * optimize a function whose address is taken for all its arguments at once, which takes seconds, so it calls directly.
- */
-#if COOP__CUDA
-#define COOP__THROUGH(pointer, direct) pointer
-#else
-#define COOP__THROUGH(pointer, direct) direct
-#endif
-
 /* An if on a constant. Where it fails, no COOP__LAZY function in its statement is parsed. */
 #ifdef __cpp_if_constexpr
 #define COOP__IF_CONSTANT if constexpr

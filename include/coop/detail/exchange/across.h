@@ -10,7 +10,7 @@
 
 /* All that the step works on. It is a copy, so that a compiler need not wait for the step to fold the rest. */
 typedef struct coop__crossing {
-    coop__context context;
+    coop__context *context;
     coop__team team;
     coop__site site;
     bool scans, totals;
@@ -23,7 +23,7 @@ typedef struct coop__crossing {
  */
 COOP__LAZY void coop__fetch_partials(coop__crossing *s, coop__fold fold)
 {
-    coop__context *c = &s->context;
+    coop__context *c = s->context;
     coop__u32 other[COOP__MAX_WORDS];
     const coop__u64 *partials = coop__publish(c, s->total, COOP__WORDS(fold));
     coop__set_neutral(fold, s->total);
@@ -42,7 +42,7 @@ COOP__LAZY void coop__fetch_partials(coop__crossing *s, coop__fold fold)
  */
 COOP__LAZY void coop__collect_partials(coop__crossing *s, const coop__block_run *run, coop__fold fold)
 {
-    const coop__context *c = &s->context;
+    const coop__context *c = s->context;
     coop__u32 other[COOP__MAX_WORDS];
     if (c->thread > 0) coop__set_neutral(fold, s->total);
     if (run->rank > 0 && c->thread == 0) coop__ask_leader(c, run, s->total, COOP__WORDS(fold));
@@ -61,7 +61,7 @@ COOP__LAZY void coop__collect_partials(coop__crossing *s, const coop__block_run 
 COOP__LAZY void coop__lead_scan(coop__crossing *s, const coop__block_run *run, coop__fold fold, coop__combiner *user,
                                 coop__u32 posted)
 {
-    coop__context *c = &s->context;
+    coop__context *c = s->context;
     coop__u32 words = COOP__WORDS(fold), x[COOP__MAX_WORDS], batch[COOP__MAX_WORDS];
     coop__team block = coop__team_of_blocks(c, COOP__KIND_BLOCK, COOP_BLOCK, 1, 0);
     COOP__ROLLED
@@ -88,7 +88,7 @@ COOP__LAZY void coop__lead_scan(coop__crossing *s, const coop__block_run *run, c
 COOP__LAZY void coop__scan_through_leader(coop__crossing *s, const coop__block_run *run, const coop__part *block,
                                           coop__fold fold, coop__combiner *user)
 {
-    const coop__context *c = &s->context;
+    const coop__context *c = s->context;
     coop__u32 words = COOP__WORDS(fold), total_at = s->scans ? words : 0, posted = total_at + (s->totals ? words : 0);
     coop__u32 answer[2 * COOP__MAX_WORDS];
     if (run->rank == 0) coop__lead_scan(s, run, fold, user, posted);
@@ -102,7 +102,7 @@ COOP__LAZY void coop__scan_through_leader(coop__crossing *s, const coop__block_r
 
 COOP__LAZY void coop__cross(coop__crossing *s, coop__fold fold, coop__combiner *user)
 {
-    coop__context *c = &s->context;
+    coop__context *c = s->context;
     coop__u32 words = COOP__WORDS(fold), total_at = s->scans ? words : 0;
     if (s->team.kind == COOP__KIND_CLUSTER) {
         coop__fold_slots(fold, user, coop__gather_cluster(c, s->total, words), c->cluster.blocks, s->total,
@@ -128,13 +128,20 @@ COOP__LAZY void coop__cross(coop__crossing *s, coop__fold fold, coop__combiner *
     COOP__EACH_FOLLOWER(rank, c, &run) coop__send(c, &run, rank, 0, s->total, total_at, total_at + words);
 }
 
+#if COOP__CUDA
+#define COOP__CROSSER coop__cross
+#else
+#define COOP__CROSSER 0
+#endif
+
 /*
  * All the threads of a group that spans blocks call, after a barrier of their block, and hold that block's value in
  * `total`. If `totals`, that becomes the fold of all blocks'. Unless it is null, `prefix` gets the fold of the earlier
  * blocks', if there are any. Only values of up to 32 bytes can have both.
  *
  * Under nvcc and NVRTC the context points to coop__cross only in a kernel that can wait across blocks. Other kernels so
- * do not compile it at all, and in these the pointer is a constant, and the call is inlined: compile_nvrtc.
+ * do not compile it at all, and in these the pointer is a constant, and the call is inlined: compile_nvrtc. clang would
+ * take seconds to optimize a function whose address is taken for all its arguments at once, so it calls directly.
  */
 COOP_FN void coop__across_blocks(const coop_group *g, coop__fold fold, coop__combiner *user, coop__u32 *total,
                                  bool totals, coop__u32 *prefix)
@@ -148,14 +155,20 @@ COOP_FN void coop__across_blocks(const coop_group *g, coop__fold fold, coop__com
     coop__crossing s;
     s.total = all;
     s.prefix = before;
-    s.context = *c;
     s.team = g->members;
     s.site = g->site;
     s.scans = prefix != 0;
     s.totals = totals;
     coop__copy_words(s.total, total, COOP__WORDS(fold));
-    COOP__THROUGH(c->cross, coop__cross)(&s, fold, user);
-    c->state = s.context.state;
+#if COOP__CUDA
+    coop__context copy = *c;
+    s.context = &copy;
+    c->cross(&s, fold, user);
+    c->state = copy.state;
+#else
+    s.context = c;
+    coop__cross(&s, fold, user);
+#endif
     coop__copy_words(total, s.total, COOP__WORDS(fold));
     if (prefix) coop__copy_words(prefix, s.prefix, COOP__WORDS(fold));
 }

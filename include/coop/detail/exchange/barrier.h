@@ -9,10 +9,11 @@
 typedef struct {
     coop__kind kind;               /* one of those within a block */
     coop__u32 first, count;        /* the block's threads */
-    coop__u32 level;               /* of a hardware barrier: 0 for the block's */
+    coop__u32 level, id, ids;      /* of a hardware barrier, as in the team */
     coop__lane_mask lanes;         /* those in the caller's warp */
-    coop__scratch memory;          /* the table or the mailboxes */
+    coop__scratch memory;          /* the table, the edge barriers or the mailboxes */
     coop__u32 thread, max_threads; /* as in the context */
+    bool has_edge;
     COOP__BY_ADDRESS
 } coop__barrier;
 
@@ -23,25 +24,26 @@ typedef struct {
 COOP__INLINE coop__barrier coop__barrier_of(const coop__context *c, const coop__team *team, coop__lane_mask lanes)
 {
     bool is_block = team->whole_blocks || COOP__SPANS_BLOCKS(team->kind);
+    /* Read first, since a choice between their addresses would keep the context in memory for longer. */
+    coop__scratch table = c->barrier_table, edges = c->edge_barriers, mailboxes = c->warp_mailboxes;
     coop__barrier barrier;
     barrier.kind = is_block ? COOP__KIND_BLOCK : team->kind;
     barrier.first = is_block ? 0 : c->thread - (coop__u32)team->rank;
     barrier.count = is_block ? c->threads : (coop__u32)team->count;
     barrier.level = team->level;
+    barrier.id = team->id;
+    barrier.ids = team->ids;
     barrier.lanes = lanes;
-    barrier.memory = team->kind == COOP__KIND_WARP_RUN ? c->barrier_table : c->warp_mailboxes;
+    barrier.memory = team->kind == COOP__KIND_WARP_RUN ? table : team->has_edge ? edges : mailboxes;
     barrier.thread = c->thread;
     barrier.max_threads = c->max_threads;
+    barrier.has_edge = team->has_edge;
     return barrier;
 }
 
-/* For threads that have no hardware barrier to meet at: the block's [first, first + count), all of which call. */
-COOP__INLINE void coop__prepare_by_probing(coop__context *c, coop__u32 first, coop__u32 count, coop__lane_mask lanes)
-{
-    coop__set_up_entry_once(c);
-    /* The entries are set up before any is used. */
-    coop__mailbox_barrier(COOP__OBJECTS_AT(c, warp_mailboxes), c->thread, first, count, lanes, true);
-}
+/* The barrier of the block's threads [first, first + count), whatever their shared memory holds. */
+#define COOP__PROBE(c, first, count, lanes) \
+    coop__mailbox_barrier(COOP__OBJECTS_AT(c, warp_mailboxes), (c)->thread, first, count, lanes, true)
 
 /*
  * All of the barrier's threads call before they pass it. A split's constructor has `prepared` it. That of a virtual
@@ -49,57 +51,67 @@ COOP__INLINE void coop__prepare_by_probing(coop__context *c, coop__u32 first, co
  */
 COOP__INLINE void coop__make_ready(coop__context *c, const coop__barrier *barrier, bool prepared)
 {
-    if (COOP__IN_MEMORY(barrier->kind) && !prepared)
-        coop__prepare_by_probing(c, barrier->first, barrier->count, barrier->lanes);
+    if (!COOP__IN_MEMORY(barrier->kind) || prepared) return;
+    if (barrier->kind == COOP__KIND_WARP_RUN) coop__set_up_run(c, barrier->first, barrier->count);
+    COOP__PROBE(c, barrier->first, barrier->count, barrier->lanes); /* the barrier is set up before it is used */
 }
 
-/* Takes a barrier's fields one by one, so that the inliner can drop the cases that they rule out. */
-COOP_FN void coop__pass_other(coop__kind kind, coop__scratch memory, coop__u32 thread, coop__u32 first, coop__u32 count,
-                              coop__u32 level, coop__lane_mask lanes, bool aligned)
+/* The kind is also passed by itself, so that the inliner can drop the cases that it rules out. */
+COOP_FN void coop__pass_other(coop__kind kind, const coop__barrier *barrier, bool aligned)
 {
+    coop__u32 first = barrier->first, count = barrier->count;
     if (kind == COOP__KIND_NAMED_RUN) {
-        /* Level l has 2^l runs, and their ids follow those of the level before. */
-        coop__u32 runs = 1U << level;
-        coop__named_barrier(runs - 1 + thread / count, runs - 1, runs, count, aligned);
-    } else if (kind == COOP__KIND_WARP_RUN) {
-        coop__u64 *entry = coop__table_entry(memory, first, count);
-        coop__wait_at_entry(entry, coop__arrive_at_entry(entry, thread - first, count));
-    } else if (kind == COOP__KIND_THREAD_RUN) {
-        coop__mailbox_barrier((coop__u64 *)coop__scratch_address(memory), thread, first, count, lanes, false);
+        coop__u32 lowest = barrier->ids == 7 ? 3 : 1;
+        coop__named_barrier(barrier->id, lowest, barrier->ids - lowest, count, aligned);
+    } else if (kind == COOP__KIND_LANES) {
+        coop__sync_lanes(barrier->lanes);
+    } else if (kind == COOP__KIND_WARP_RUN || barrier->has_edge) {
+        coop__u64 *entry = kind == COOP__KIND_WARP_RUN ? coop__table_entry(barrier->memory, first, count)
+                                                       : COOP__EDGE_ENTRY(barrier->memory, first);
+        coop__wait_at_entry(entry, coop__arrive_at_entry(entry, barrier->thread - first, count));
     } else {
-        coop__sync_lanes(lanes);
+        coop__mailbox_barrier((coop__u64 *)coop__scratch_address(barrier->memory), barrier->thread, first, count,
+                              barrier->lanes, false);
     }
 }
 
 /* Waits for all of the barrier's threads, and orders their memory. If `aligned`, all come from one statement. */
 COOP__INLINE void coop__pass(const coop__barrier *barrier, bool aligned)
 {
-    if (barrier->kind == COOP__KIND_BLOCK)
+    if (barrier->kind == COOP__KIND_BLOCK) {
         coop__block_barrier(aligned);
-    else
-        COOP__IN_KERNEL(barrier, coop__pass_other)(barrier->kind, barrier->memory, barrier->thread, barrier->first,
-                                                   barrier->count, barrier->level, barrier->lanes, aligned);
+    } else {
+        coop__barrier copy = *barrier; /* so that a compiler need not keep the original in memory until the call */
+        COOP__IN_KERNEL(barrier, coop__pass_other)(barrier->kind, &copy, aligned);
+    }
 }
 
-/*
- * Sets up the barriers in shared memory for the teams that are cut from this one, all of which calls. Lane 0 of a warp
- * has a mailbox, and each other lane an entry of the table.
- */
-COOP__LAZY void coop__prepare(coop__context *c, const coop__team *parent)
+/* A member of a new split sets up what it owns of that group's barrier. */
+COOP__LAZY void coop__set_up(coop__context *c, const coop__team *team)
 {
-    if (!c->state.mailbox_set_up && c->lane == 0)
+    if (team->kind == COOP__KIND_WARP_RUN)
+        coop__set_up_run(c, c->thread - (coop__u32)team->rank, (coop__u32)team->count);
+    if (team->kind != COOP__KIND_THREAD_RUN) return;
+    if (team->has_edge && team->rank == 0 && !c->splits.edge_set_up)
+        coop__set_up_entry(COOP__EDGE_ENTRY(c->edge_barriers, c->thread), (coop__u32)team->count);
+    if (!team->has_edge && c->lane == 0 && !c->splits.mailbox_set_up)
         coop__store(COOP__OBJECTS_AT(c, warp_mailboxes) + 2ULL * c->warp, 8, 0, COOP_RELAXED, COOP_BLOCK);
-    c->state.mailbox_set_up = true;
-    coop__lane_mask lanes = coop__lanes_of(c, parent).mask;
-    if (parent->whole_blocks || parent->kind == COOP__KIND_NAMED_RUN) {
-        coop__barrier barrier = coop__barrier_of(c, parent, lanes);
-        coop__set_up_entry_once(c);
-        coop__pass(&barrier, false); /* the entries and mailboxes are set up before any is used */
+    c->splits.edge_set_up |= team->has_edge;
+    c->splits.mailbox_set_up |= !team->has_edge;
+}
+
+/* The barrier of the threads that a team of any kind has in the caller's block. */
+COOP__LAZY void coop__meet_in_block(coop__context *c, const coop__team *team)
+{
+    coop__lane_mask lanes = coop__lanes_of(c, team).mask;
+    if (team->whole_blocks || team->level || (team->prepared && !COOP__SPANS_BLOCKS(team->kind))) {
+        coop__barrier barrier = coop__barrier_of(c, team, lanes);
+        coop__pass(&barrier, false);
         return;
     }
-    coop__u32 before = (coop__u32)COOP__MIN(parent->rank, c->thread);
-    coop__u32 rest = (coop__u32)COOP__MIN(parent->count - parent->rank, c->threads - c->thread);
-    coop__prepare_by_probing(c, c->thread - before, before + rest, lanes);
+    coop__u32 before = (coop__u32)COOP__MIN(team->rank, c->thread);
+    coop__u32 rest = (coop__u32)COOP__MIN(team->count - team->rank, c->threads - c->thread);
+    COOP__PROBE(c, c->thread - before, before + rest, lanes);
 }
 
 #endif

@@ -6,18 +6,23 @@
 
 /* Up to this many words of partial results are folded by each thread alone: block_sum_latency. */
 #define COOP__SERIAL_WORDS 8
-/* A part rakes if it may hold more than this many words: block_sweep, by_hand. */
-#ifndef COOP__RAKE_WORDS
-#define COOP__RAKE_WORDS 96
-#endif
-#ifndef COOP__X_REDUX
-#define COOP__X_REDUX(fold) (!COOP__IS_WIDE(fold))
-#endif
-#ifndef COOP__X_SCAN
-#define COOP__X_SCAN 1
-#endif
 
-#define COOP__IS_LARGE(part, fold) ((part)->most * COOP__WORDS(fold) > COOP__RAKE_WORDS)
+/*
+ * Raking wins where the other way takes many shuffles, or where a warp that is not full must fold many slots by itself.
+ * The bounds are in threads, and come from block_sweep and block_scan_i32.
+ */
+COOP__INLINE bool coop__reduce_rakes(const coop__part *part, coop__fold fold)
+{
+    if (!COOP__REDUX_SERVES(fold)) return part->most * COOP__WORDS(fold) > 96 - COOP__IS_WIDE(fold);
+    if (!part->whole_warps) return part->most * COOP__WORDS(fold) > COOP__SERIAL_WORDS * COOP_WARP_SIZE;
+    return COOP__ELEMENT(fold) == COOP__DOUBLE && part->most > 192;
+}
+
+COOP__INLINE bool coop__scan_rakes(const coop__part *part, coop__fold fold)
+{
+    if (part->most <= (COOP__IS_WIDE(fold) ? 256 : 192)) return false;
+    return !COOP__REDUX_SERVES(fold) || !part->whole_warps || (!COOP__IS_WIDE(fold) && part->most <= 256);
+}
 
 /* For whole warps: each warp folds the first `count` slots, one to a lane. */
 COOP_FN void coop__reduce_slots(const coop__part *part, coop__fold fold, coop__combiner *user, coop__slots slots,
@@ -77,14 +82,9 @@ COOP_FN void coop__reduce_by_warps(const coop__part *part, coop__fold fold, coop
 
 COOP_FN void coop__part_reduce(const coop__part *part, coop__fold fold, coop__combiner *user, coop__u32 *x)
 {
-    /* One redux in each warp beats raking, unless a warp that is not full must then fold many slots by itself. */
-    bool prefers_redux = COOP__REDUX_SERVES(fold) && COOP__X_REDUX(fold)
-                         && (part->whole_warps || part->most <= COOP__SERIAL_WORDS * COOP_WARP_SIZE);
-    if (COOP__MAY_RAKE(part, fold) && COOP__IS_LARGE(part, fold) && !prefers_redux) {
-        coop__part copy = coop__detached(part);
-        coop__set_number(fold, x,
-                         COOP__IN_KERNEL(&part->barrier, coop__rake_reduce)(&copy, COOP__FIRST_AREA(part), fold,
-                                                                            coop__get_number(fold, x)));
+    if (COOP__MAY_RAKE(part, fold) && coop__reduce_rakes(part, fold)) {
+        coop__rake rake;
+        coop__set_number(fold, x, COOP__CALL_RAKE(coop__rake_reduce, part, &rake, fold, coop__get_number(fold, x)));
     } else {
         coop__reduce_by_warps(part, fold, user, x);
     }
@@ -103,6 +103,19 @@ COOP__LAZY void coop__part_broadcast(const coop__part *part, coop__u32 *x, coop_
     }
     if (!part->lanes.in_runs && (!COOP__WAITS(part) || !COOP__HAS_SLOT(part)))
         coop__lanes_move(&part->lanes, x, words, from);
+}
+
+/* Folds the numbers before slot `own`, if there are any. With a constant count, each is one predicated instruction. */
+COOP__LAZY void coop__fold_earlier_slots(coop__fold fold, coop__slots slots, coop__u32 count, coop__u32 own,
+                                         coop__u32 *prefix)
+{
+    coop__u64 sum = coop__get_number(fold, slots.base);
+    COOP_UNROLL
+    for (coop__u32 i = 1; i + 1 < count; i++) {
+        coop__u64 next = coop__get_number(fold, slots.base + (coop__u32)(i * slots.stride));
+        if (i < own) sum = COOP__OPERATE(fold, sum, next);
+    }
+    coop__set_number(fold, prefix, sum);
 }
 
 /* Puts the fold of all that comes earlier, `prefix`, before a scan. An exclusive scan has no value at its `first`. */
@@ -125,12 +138,12 @@ COOP__LAZY void coop__part_scan(const coop__part *part, coop__fold fold, coop__c
     const coop__lanes *lanes = &part->lanes;
     coop__u32 prefix[COOP__MAX_WORDS] = {0}, words = COOP__WORDS(fold);
     bool exclusive = form & COOP__EXCLUSIVE, totals = form & COOP__WITH_TOTAL;
-    if (COOP__MAY_RAKE(part, fold) && COOP__IS_LARGE(part, fold) && COOP__X_SCAN) {
-        coop__part copy = coop__detached(part);
+    if (COOP__MAY_RAKE(part, fold) && coop__scan_rakes(part, fold)) {
+        coop__rake rake;
         coop__u32 sum[2] = {0, 0};
         coop__set_number(fold, x,
-                         COOP__IN_KERNEL(&part->barrier, COOP__INSTANCE(coop__rake_scan))(
-                             &copy, COOP__FIRST_AREA(part), fold, coop__get_number(fold, x), exclusive, sum));
+                         COOP__CALL_RAKE(COOP__INSTANCE(coop__rake_scan), part, &rake, fold, coop__get_number(fold, x),
+                                         exclusive, sum));
         coop__set_number(fold, total, coop__get_number(fold, sum));
         return;
     }
@@ -141,6 +154,8 @@ COOP__LAZY void coop__part_scan(const coop__part *part, coop__fold fold, coop__c
         if (COOP__REDUX_SERVES(fold) && part->whole_warps && part->most * words > 4 * COOP_WARP_SIZE) {
             coop__reduce_slots(part, fold, user, slots, part->piece, prefix);
             if (totals) coop__reduce_slots(part, fold, user, slots, part->pieces, total);
+        } else if (part->fixed && !totals && COOP__IS_ONE_NUMBER(fold) && part->starts_warps) {
+            coop__fold_earlier_slots(fold, slots, part->pieces, part->piece, prefix);
         } else if (COOP__HAS_SLOT(part)) {
             coop__fold_slots(fold, user, slots, part->pieces, total, part->piece, prefix);
         }

@@ -29,7 +29,7 @@
     COOP__EACH_SCRATCH(COOP__POINT_AT_ONE, 0, 0)                                                           \
     coop__thread_context.cross = 0;                                                                        \
     COOP__IF_CONSTANT((cooperative) || coop__max_cluster > 1)                                              \
-    coop__thread_context.cross = COOP__THROUGH(coop__cross, 0);                                            \
+    coop__thread_context.cross = COOP__CROSSER;                                                            \
     coop__enter_block(&coop__thread_context, COOP__AXES(shape, block), coop__max_threads,                  \
                       COOP__FIELD(shape, whole_warps));                                                    \
     coop__enter_grid(&coop__thread_context, COOP__AXES(shape, grid), cooperative, workspace);              \
@@ -53,6 +53,8 @@ COOP__INLINE void coop__enter_block(coop__context *c, int x, int y, int z, coop_
     coop__state fresh = COOP__ZEROS;
     fresh.cluster_started = true;
     c->state = fresh;
+    coop__splits none = COOP__ZEROS;
+    c->splits = none;
 #if COOP__CHECKS
     c->arrived_at = 0;
     c->arrival_mark = 0;

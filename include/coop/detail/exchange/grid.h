@@ -10,9 +10,7 @@
 /* Up to this many blocks, each can afford to watch what all the others write: grid_barrier, grid_sum_f32. */
 #define COOP__FEW_BLOCKS 256
 /* Cycles for all blocks' stores to reach the cache. A poll before that only makes them slower: grid_sum_f32. */
-#ifndef COOP__STORE_CYCLES
 #define COOP__STORE_CYCLES(blocks) ((blocks) <= 160 ? 450U : 700U)
-#endif
 
 /* The blocks' mailboxes follow this header. A launch leaves it fit for another of any size. */
 typedef struct {
@@ -88,7 +86,8 @@ COOP__LAZY const coop__u64 *coop__publish(coop__context *c, const coop__u32 *x, 
     COOP__ROLLED
     for (coop__u32 i = c->thread; block + i / COOP__SLOT_WORDS * blocks < COOP__FEW_BLOCKS; i += c->threads) {
         coop__u32 word = i % COOP__SLOT_WORDS, payload = x[0];
-        for (coop__u32 other = 1; other < words; other++) payload = word == other ? x[other] : payload;
+        /* A compiler would turn a choice into x[word], which keeps x in memory. */
+        for (coop__u32 other = 1; other < words; other++) payload ^= (x[0] ^ x[other]) & (0U - (word == other));
         coop__store(&header->partials[round & 1][word][block + i / COOP__SLOT_WORDS * blocks], 8,
                     COOP__MESSAGE(round, payload), COOP_RELAXED, COOP_GRID);
     }

@@ -73,14 +73,6 @@ COOP__INLINE coop__part coop__part_of_group(const coop_group *g)
     return part;
 }
 
-/* A copy for a call through COOP__IN_KERNEL. It leads to nothing else that a compiler must then keep in memory. */
-COOP__INLINE coop__part coop__detached(const coop__part *part)
-{
-    coop__part copy = *part;
-    copy.context = 0;
-    return copy;
-}
-
 #define coop__pass_part(part) coop__pass(&(part)->barrier, true)
 
 /* The area of the part's first warp. The others follow it. */

@@ -83,7 +83,8 @@ COOP__LAZY void coop__wait_team(coop__context *c, const coop__team *team, coop__
     if (token.deferred) {
         coop__rewind_to_arrival(true);
         if (team->kind == COOP__KIND_GRID && c->thread == 0) *COOP__WORDS_AT(c, grid_arrivals) = 0;
-        if (team->kind != COOP__KIND_GRID && COOP__SETS_UP(team)) coop__set_up_entry_once(c);
+        if (team->kind != COOP__KIND_GRID && COOP__SETS_UP(team))
+            coop__set_up_run(c, c->thread - (coop__u32)team->rank, (coop__u32)team->count);
         coop__sync_team(c, team, site, false); /* also puts the set-up before the next arrival */
         coop__rewind_to_arrival(false);
         if (COOP__SETS_UP(team)) c->state.split_ready |= COOP__READY_BIT(team);

@@ -14,24 +14,24 @@ COOP__INLINE coop__u64 *coop__table_entry(coop__scratch table, coop__u32 first, 
     return (coop__u64 *)coop__scratch_address(table) + (coop__u32)(last * (last - 1) / 2 + first / COOP_WARP_SIZE);
 }
 
-/* Lane j sets up the entry that runs from its own warp to the warp j further on, in a block of this many threads. */
-COOP_FN void coop__set_up_entry(coop__scratch table, coop__u32 thread, coop__u32 threads)
+COOP_FN void coop__set_up_entry(coop__u64 *entry, coop__u32 count)
 {
-    coop__u32 lane = thread % COOP_WARP_SIZE, first = thread - lane;
-    if (lane == 0 || first + lane * COOP_WARP_SIZE >= threads) return;
-    coop__u32 count = COOP__MIN(COOP_WARP_SIZE * (lane + 1), threads - first);
-    coop__u64 *entry = coop__table_entry(table, first, count);
     if (COOP__HAS_MBARRIER)
         coop__mbarrier_init(entry, count);
     else
         *(coop__u32 *)entry = 0;
 }
 
-COOP__INLINE void coop__set_up_entry_once(coop__context *c)
+/* Lane j of a warp owns the entry that runs from there to the warp j further on. All of that run's threads call. */
+COOP__INLINE void coop__set_up_run(coop__context *c, coop__u32 first, coop__u32 count)
 {
-    if (!c->state.entry_set_up) COOP__IN_KERNEL(c, coop__set_up_entry)(c->barrier_table, c->thread, c->threads);
-    c->state.entry_set_up = true;
+    if (c->splits.entry_set_up || c->thread - first != (count - 1) / COOP_WARP_SIZE) return;
+    coop__set_up_entry(coop__table_entry(c->barrier_table, first, count), count);
+    c->splits.entry_set_up = true;
 }
+
+/* No two groups of one cut cross the same edge between warps. A group has the entry of the first that it crosses. */
+#define COOP__EDGE_ENTRY(edges, first) ((coop__u64 *)coop__scratch_address(edges) + (first) / COOP_WARP_SIZE)
 
 /*
  * Without barrier objects, an entry is a counter. A round's arrivals add up to its top bit, which so flips when the

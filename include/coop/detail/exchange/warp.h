@@ -13,7 +13,7 @@
 COOP__LAZY coop__lanes coop__tile_of(coop__u32 lane, coop__u32 count)
 {
     coop__lanes lanes = COOP__ZEROS;
-    lanes.count = count;
+    lanes.count = lanes.most = count;
     lanes.lane = lane;
     lanes.rank = lane & (count - 1);
     lanes.first = lane - lanes.rank;
@@ -22,13 +22,16 @@ COOP__LAZY coop__lanes coop__tile_of(coop__u32 lane, coop__u32 count)
     return lanes;
 }
 
-/* Each lane takes the value of the member of rank `from`. */
-COOP_FN void coop__lanes_move(const coop__lanes *lanes, coop__u32 *x, coop__u32 words, coop__u32 from)
+/* Each member takes the value of that lane. */
+COOP_FN void coop__take_from_lane(const coop__lanes *lanes, coop__u32 *x, coop__u32 words, coop__u32 lane)
 {
-    coop__u32 lane = coop__lane_at(lanes, from), i = 0;
+    coop__u32 i = 0;
     do x[i] = coop__shuffle(COOP__MASK(lanes), x[i], lane);
     while (COOP__NEXT(i, 1, words));
 }
+
+/* The same from the member of that rank. */
+#define coop__lanes_move(lanes, x, words, rank) coop__take_from_lane(lanes, x, words, coop__lane_at(lanes, rank))
 
 COOP__LAZY coop__lane_mask coop__lanes_ballot(const coop__lanes *lanes, bool predicate)
 {
@@ -156,64 +159,80 @@ COOP_FN void coop__reduce_in_step(const coop__lanes *lanes, coop__fold fold, coo
     }
 }
 
-/* All lanes call. Each folds those above it in its run, so the first has the whole, and gives it to the others. */
-COOP__LAZY void coop__reduce_runs(const coop__lanes *lanes, coop__fold fold, coop__combiner *user, coop__u32 *x)
+/*
+ * For a loop in which `distance` doubles from 1: the lane of the member that many ranks above or below the caller, or
+ * some member's if there is none. `last` is what the round before gave. Scattered lanes so jump along pointers.
+ */
+COOP_FN coop__u32 coop__lane_away(const coop__lanes *lanes, coop__u32 last, coop__u32 distance, bool above)
 {
-    coop__u32 other[COOP__MAX_WORDS];
-    COOP_UNROLL
-    for (coop__u32 step = 0; step < COOP__LANE_BITS; step++) {
+    coop__u32 lane = lanes->lane;
+    if (!lanes->scattered && above) return lanes->rank + distance < lanes->count ? lane + distance : lane;
+    if (!lanes->scattered) return lanes->rank >= distance ? lane - distance : lane;
+    if (distance > 1) return coop__shuffle(lanes->mask, last, last);
+    coop__lane_mask side = lanes->mask & (above ? ~COOP__LOWEST_LANES(lane + 1) : COOP__LANES_BELOW(lane));
+    return !side ? lane : above ? coop__lowest_bit(side) : COOP_WARP_SIZE - 1 - coop__leading_zeros(side);
+}
+
+/*
+ * Any lanes. Each folds those above it, so that the first has the whole; an aligned tile trades instead. The steps do
+ * not depend on the count, since the hardware checks a mask only once in code without branches: sweep_groups.
+ */
+COOP_FN void coop__reduce_any_lanes(const coop__lanes *lanes, coop__fold fold, coop__combiner *user, coop__u32 *x)
+{
+    coop__u32 other[COOP__MAX_WORDS], from = 0;
+    bool trades = lanes->tile && lanes->count == lanes->most;
+    for (coop__u32 distance = 1; distance < lanes->most; distance *= 2) {
+        bool exists = trades || lanes->rank + distance < lanes->count;
+        if (!lanes->in_runs) from = trades ? lanes->lane ^ distance : coop__lane_away(lanes, from, distance, true);
         coop__u32 i = 0;
-        bool exists;
-        do exists = coop__shuffle_down(other + i, x[i], lanes->lane, 1U << step, lanes->last);
-        while (COOP__NEXT(i, 1, COOP__WORDS(fold)));
-        if (exists) coop__combine(fold, user, x, other);
+        do {
+            if (lanes->in_runs)
+                exists = coop__shuffle_down(other + i, x[i], lanes->lane, distance, lanes->last);
+            else
+                other[i] = coop__shuffle(COOP__MASK(lanes), x[i], from);
+        } while (COOP__NEXT(i, 1, COOP__WORDS(fold)));
+        if (exists) coop__join_halves(fold, user, x, other, trades && lanes->lane & distance);
     }
-    coop__lanes_move(lanes, x, COOP__WORDS(fold), 0);
+    if (!trades)
+        coop__take_from_lane(lanes, x, COOP__WORDS(fold),
+                             lanes->scattered ? coop__lowest_bit(lanes->mask) : lanes->first);
 }
 
 /* Every lane gets the fold of all, as a balanced tree over neighbouring ranks, whichever path computes it. */
 COOP_FN void coop__lanes_reduce(const coop__lanes *lanes, coop__fold fold, coop__combiner *user, coop__u32 *x)
 {
-    coop__u32 other[COOP__MAX_WORDS], words = COOP__WORDS(fold), count = lanes->count;
-    if (lanes->in_runs) {
-        coop__reduce_runs(lanes, fold, user, x);
-    } else if (COOP__REDUX_SERVES(fold) && (lanes->is_warp || lanes->scattered || count == COOP_WARP_SIZE)) {
-        /* The hardware serves one group of a warp at a time, which is quicker than finding lanes by their ranks. */
+    coop__u32 words = COOP__WORDS(fold), count = lanes->count;
+    /* The hardware serves one group of a warp at a time, which is quicker than finding lanes by their ranks. */
+    if (COOP__REDUX_SERVES(fold) && !lanes->in_runs
+        && (lanes->is_warp || lanes->scattered || count == COOP_WARP_SIZE)) {
         coop__redux_words(lanes->scattered ? lanes->mask : COOP__ALL_LANES, fold, x);
-    } else if (COOP__LIKELY(coop__in_step(lanes, fold))) {
+    } else if (!lanes->in_runs && COOP__LIKELY(coop__in_step(lanes, fold))) {
         /* Two levels in one round of three shuffles win back the time that the test took: tile8_sum_f32. */
         coop__u32 done = words == 1 && fold & COOP__COMMUTES && !lanes->with_warp && count == 8 ? 4 : 1;
         if (done == 4) x[0] = (coop__u32)coop__fold_four_lanes(fold, x[0], lanes->lane, 1);
         coop__reduce_in_step(lanes, fold, user, x, done, false);
     } else {
-        /* Any lanes. All ranks of a subtree hold its fold, so the sibling's first rank speaks for it, if it exists. */
-        for (coop__u32 distance = 1; distance < count; distance *= 2) {
-            coop__u32 sibling = (lanes->rank ^ distance) & (0 - distance);
-            bool exists = lanes->tile || sibling < count;
-            coop__copy_words(other, x, words);
-            coop__lanes_move(lanes, other, words, exists ? sibling : lanes->rank);
-            if (exists) coop__join_halves(fold, user, x, other, lanes->rank & distance);
-        }
+        coop__reduce_any_lanes(lanes, fold, user, x);
     }
 }
 
 /* Lanes that are in step shuffle within this many. A scan reads only lower lanes, so a warp need not be full for it. */
 #define COOP__WIDTH(lanes) ((lanes)->is_warp || (lanes)->in_runs ? COOP_WARP_SIZE : (lanes)->count)
 
-/* x becomes the value of the member `distance` ranks below, or stays. */
+/* x becomes the value of the member `distance` ranks below, if there is one. `from` is for coop__lane_away. */
 COOP__LAZY void coop__lanes_shift(const coop__lanes *lanes, bool in_step, coop__u32 *x, coop__u32 words,
-                                  coop__u32 distance)
+                                  coop__u32 distance, coop__u32 *from)
 {
     coop__u32 i = 0;
     if (!in_step)
-        coop__lanes_move(lanes, x, words, lanes->rank >= distance ? lanes->rank - distance : lanes->rank);
+        coop__take_from_lane(lanes, x, words, *from = coop__lane_away(lanes, *from, distance, false));
     else
         do x[i] = coop__shuffle_up(x[i], lanes->lane, distance, COOP__WIDTH(lanes));
         while (COOP__NEXT(i, 1, words));
 }
 
 COOP__LAZY void coop__scan_step(const coop__lanes *lanes, bool in_step, coop__fold fold, coop__combiner *user,
-                                coop__u32 *x, coop__u32 distance)
+                                coop__u32 *x, coop__u32 distance, coop__u32 *from)
 {
     if (in_step && !lanes->in_runs
         && (fold == COOP__NUMBERS(COOP__INT32, COOP_SUM, 1) || fold == COOP__NUMBERS(COOP__UINT32, COOP_SUM, 1))) {
@@ -222,7 +241,7 @@ COOP__LAZY void coop__scan_step(const coop__lanes *lanes, bool in_step, coop__fo
     }
     coop__u32 lower[COOP__MAX_WORDS];
     coop__copy_words(lower, x, COOP__WORDS(fold));
-    coop__lanes_shift(lanes, in_step, lower, COOP__WORDS(fold), distance);
+    coop__lanes_shift(lanes, in_step, lower, COOP__WORDS(fold), distance, from);
     if (lanes->rank >= distance) coop__prepend(fold, user, lower, x);
 }
 
@@ -231,15 +250,15 @@ COOP__LAZY void coop__lanes_scan(const coop__lanes *lanes, coop__fold fold, coop
                                  bool exclusive, coop__u32 *sum)
 {
     bool in_step = lanes->is_warp || lanes->in_runs || coop__in_step(lanes, fold);
+    coop__u32 from = 0;
     coop__copy_words(sum, x, COOP__WORDS(fold));
     if (in_step) {
         COOP_UNROLL
         for (coop__u32 step = 0; step < COOP__LANE_BITS; step++)
-            if (1U << step < COOP__WIDTH(lanes)) coop__scan_step(lanes, true, fold, user, sum, 1U << step);
+            if (1U << step < COOP__WIDTH(lanes)) coop__scan_step(lanes, true, fold, user, sum, 1U << step, &from);
     } else {
-        COOP__ROLLED
-        for (coop__u32 distance = 1; distance < lanes->count; distance *= 2)
-            coop__scan_step(lanes, false, fold, user, sum, distance);
+        for (coop__u32 distance = 1; distance < lanes->most; distance *= 2)
+            coop__scan_step(lanes, false, fold, user, sum, distance, &from);
     }
     /* Sibling tiles that are in step may have different operators, so they cannot skip the shuffle. */
     if (exclusive && fold & COOP__COMMUTES && !COOP__IS_FLOAT(fold) && COOP__OP(fold) == COOP_SUM
@@ -248,7 +267,7 @@ COOP__LAZY void coop__lanes_scan(const coop__lanes *lanes, coop__fold fold, coop
         return;
     }
     coop__copy_words(x, sum, COOP__WORDS(fold));
-    if (exclusive) coop__lanes_shift(lanes, in_step, x, COOP__WORDS(fold), 1);
+    if (exclusive) coop__lanes_shift(lanes, in_step, x, COOP__WORDS(fold), 1, &from);
 }
 
 /* NOLINTEND(clang-analyzer-core.CallAndMessage, clang-analyzer-core.uninitialized.Assign) */

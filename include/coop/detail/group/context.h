@@ -20,6 +20,7 @@
     m(run_slots, COOP__RUN_LEVELS * 2 * 4 * COOP__SLOT_WORDS * (warps))     \
     m(warp_areas, 4 * COOP__AREA_WORDS * (warps))                           \
     m(barrier_table, 8 * ((warps) * ((warps) - 1) / 2 + ((warps) == 1)))    \
+    m(edge_barriers, 8 * (warps))                                           \
     m(warp_mailboxes, 16 * (warps))                                         \
     m(grid_arrivals, 4)                                                     \
     m(cluster_barriers, 8 * 2)                                              \
@@ -29,14 +30,27 @@
 
 #define COOP__SCRATCH_MEMBER(name, bytes) coop__scratch name;
 
+/* Which cut has some barriers to itself: see claim.h. */
+typedef struct {
+    coop__u64 digest; /* of the last cut that asked, or 0 */
+    bool is_closed;   /* two different cuts have asked, so no more get them */
+} coop__claim;
+
 /* What the protocols remember from one call to the next. */
 typedef struct {
     coop__u32 slot_phases; /* bit l: which set of slots the hardware barrier of level l uses next */
     coop__u32 split_ready; /* bit l: that barrier's group can arrive without waiting. A further bit is the grid's */
     coop__u32 cluster_round, grid_round;
     bool grid_round_known, cluster_started;
-    bool entry_set_up, mailbox_set_up; /* this thread's entry of the barrier table, and its warp's mailbox */
 } coop__state;
+
+/* What the constructors remember. */
+typedef struct {
+    bool entry_set_up, edge_set_up, mailbox_set_up; /* the barriers in shared memory that this thread owns */
+    bool cuts_warps; /* some group may exchange values between parts of different warps */
+    bool aligned_runs_named, uneven_runs_named;
+    coop__claim named_barriers, edge_barriers;
+} coop__splits;
 
 struct coop__crossing;
 typedef void coop__crosser(struct coop__crossing *crossing, coop__fold fold, coop__combiner *user);
@@ -59,6 +73,7 @@ typedef struct {
     coop__cluster_place cluster;
 
     coop__state state;
+    coop__splits splits;
 #if COOP__CHECKS
     int arrived_at;         /* the line of a coop_arrive that has no coop_wait yet, or 0 */
     coop__u64 arrival_mark; /* tells that arrival's group and token from others */

@@ -2,7 +2,7 @@
 #ifndef COOP__GROUP_SUBGROUP_H
 #define COOP__GROUP_SUBGROUP_H
 
-#include "cut.h"
+#include "claim.h"
 
 /* The id, counted from the start of the caller's block, of the first thread of a warp that may be in another block. */
 COOP__LAZY coop_index coop__first_thread_of(const coop__context *c, coop_index warp)
@@ -27,28 +27,15 @@ COOP__LAZY coop__team coop__team_of_warps(const coop__cut *cut)
     return team;
 }
 
-/*
- * The level of an aligned run of this many threads, or 0 if it can have no named barrier. Level l cuts the block's most
- * warps, rounded up to a power of two, into 2^l runs, and needs the barriers below 2^(l + 1) - 1; the last level
- * reserves all 16. A multiprocessor has few of them, so a run does without where they would keep a block from it.
- */
-COOP__LAZY coop__u32 coop__run_level(const coop__context *c, coop__u32 threads)
-{
-    coop__u32 warps = COOP__WARPS(c->max_threads), run = threads / COOP_WARP_SIZE;
-    coop__u32 level = 2 * run >= warps ? 1 : 4 * run >= warps ? 2 : 8 * run >= warps ? COOP__RUN_LEVELS : 0;
-    coop__u32 barriers = level == COOP__RUN_LEVELS ? 16 : (2U << level) - 1,
-              fewest_warps = c->fixed_threads > 0 ? warps : 2 * run;
-    return barriers * (COOP__RESIDENT_WARPS / fewest_warps) <= COOP__RESIDENT_BARRIERS ? level : 0;
-}
-
-/* The kind of a range of threads that is no named run, and not made of whole blocks. */
+/* The kind of a range of threads that is not made of whole blocks. */
 COOP__LAZY coop__kind coop__kind_of_range(const coop__context *c, const coop__team *team, bool has_warp_edges)
 {
     coop_index rest = team->count - team->rank;
     if (team->reach <= COOP_WARP) return COOP__KIND_LANES;
     if (team->reach > COOP_BLOCK && (team->rank > c->thread || rest > c->threads - c->thread))
         return COOP__KIND_BLOCK_RUN;
-    if (has_warp_edges) return team->count > COOP_WARP_SIZE ? COOP__KIND_WARP_RUN : COOP__KIND_LANES;
+    if (has_warp_edges && team->count <= COOP_WARP_SIZE) return COOP__KIND_LANES;
+    if (has_warp_edges) return team->level ? COOP__KIND_NAMED_RUN : COOP__KIND_WARP_RUN;
     return team->rank <= c->lane && rest <= COOP_WARP_SIZE - c->lane ? COOP__KIND_LANES : COOP__KIND_THREAD_RUN;
 }
 
@@ -68,7 +55,6 @@ COOP__LAZY coop__team coop__team_of_cut(const coop__cut *cut)
     }
     if (cut->partitioned || parent->scattered) return coop__team_of_lanes(c, cut->lanes);
 
-    /* Only constants may decide on a hardware barrier, or a kernel would hold the code for every one. */
     coop_index fixed_threads = coop__fixed_product(cut->fixed_size, cut->unit == COOP_WARP ? COOP_WARP_SIZE : 1);
     if (fixed_threads > COOP_WARP_SIZE && fixed_threads >= c->max_threads && cut->reach <= COOP_BLOCK)
         return coop__team_of_blocks(c, COOP__KIND_BLOCK, COOP_BLOCK, 1, 0);
@@ -78,14 +64,10 @@ COOP__LAZY coop__team coop__team_of_cut(const coop__cut *cut)
     if (cut->unit == COOP_WARP) team = coop__team_of_warps(cut);
     team.by_cluster = parent->by_cluster;
     team.most = cut->most;
-    team.prepared = parent->prepared;
-
-    coop__u32 threads = (coop__u32)fixed_threads;
-    if (!cut->is_virtual && fixed_threads > COOP_WARP_SIZE && team.whole_warps && team.reach <= COOP_BLOCK
-        && COOP__IS_POWER_OF_TWO(threads) && team.starts % threads == 0)
-        team.level = coop__run_level(c, threads);
-    team.kind =
-        team.level ? COOP__KIND_NAMED_RUN : coop__kind_of_range(c, &team, cut->unit == COOP_WARP || team.whole_warps);
+    if (!cut->is_virtual && cut->fixed_reach > COOP_WARP) coop__claim_barriers(cut, &team, fixed_threads);
+    team.kind = coop__kind_of_range(c, &team, cut->unit == COOP_WARP || team.whole_warps);
+    if (cut->unit == COOP_THREAD && team.reach > COOP_WARP && !team.whole_warps)
+        cut->parent.context->splits.cuts_warps = true;
     return team;
 }
 

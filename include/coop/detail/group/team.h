@@ -14,7 +14,7 @@
 typedef enum {
     COOP__KIND_LANES = 1,       /* within one warp */
     COOP__KIND_BLOCK = 2,       /* all of one block */
-    COOP__KIND_NAMED_RUN = 4,   /* an aligned run of warps that has a named barrier */
+    COOP__KIND_NAMED_RUN = 4,   /* a run of warps that has a named barrier */
     COOP__KIND_WARP_RUN = 8,    /* any other run of warps in a block */
     COOP__KIND_THREAD_RUN = 16, /* a run of threads in a block that may begin or end within a warp */
     COOP__KIND_CLUSTER = 32,    /* all of a cluster of several blocks */
@@ -29,6 +29,7 @@ typedef struct {
     coop_index count, rank;        /* in threads */
     coop_index blocks, block_rank; /* where whole_blocks */
     coop__lane_mask lanes;         /* where scattered */
+    coop__u32 id;                  /* of a named run's barrier */
     coop__kind kind;
 
     /*
@@ -38,12 +39,14 @@ typedef struct {
     coop_level reach;  /* the team lies within one such unit */
     coop__u32 most;    /* it has at most this many threads in a block. This is a constant even with run-time sizes */
     coop__u32 starts;  /* its first thread's id in the block is a multiple of this number's lowest bit, or 0 */
-    coop__u32 level;   /* a named run is this many halvings of the block; else 0 */
+    coop__u32 level;   /* an aligned named run is this many halvings of the block, and any other has 1; else 0 */
+    coop__u32 ids;     /* the named barriers of a named run and its siblings are below this */
     bool whole_warps;  /* it consists of warps of 32 lanes */
     bool whole_blocks; /* it holds every thread of each block that it touches */
     bool by_cluster;   /* its ranks go cluster by cluster */
     bool scattered;    /* its lanes need not be consecutive */
-    bool prepared;     /* its threads have set up the barriers that live in shared memory, and have met since */
+    bool has_edge;     /* as a thread run, it has the edge barrier of its first warp */
+    bool prepared;     /* its barrier in shared memory, if it has one, is set up, and its threads have met since */
     COOP__BY_ADDRESS
 } coop__team;
 
@@ -97,6 +100,7 @@ COOP__INLINE coop__team coop__team_of_blocks(const coop__context *c, coop__kind 
 typedef struct {
     coop__lane_mask mask;
     coop__u32 count, rank;
+    coop__u32 most;  /* a constant bound on the count */
     coop__u32 first; /* the lowest lane, unless scattered */
     coop__u32 last;  /* the highest, where in_runs */
     coop__u32 lane;  /* the caller's */
@@ -119,6 +123,7 @@ COOP__INLINE coop__lanes coop__lanes_of(const coop__context *c, const coop__team
     lanes.mask = team->lanes;
     lanes.count = (coop__u32)team->count;
     lanes.rank = (coop__u32)team->rank;
+    lanes.most = COOP__MIN(team->most, COOP_WARP_SIZE);
     lanes.lane = c->lane;
     lanes.scattered = team->scattered;
     lanes.is_warp = team->whole_warps || team->whole_blocks || team->kind == COOP__KIND_WARP_RUN;

@@ -164,6 +164,7 @@ COOP_FN void coop__fold_slots(coop__fold fold, coop__combiner *user, coop__slots
 {
     coop__copy_words(total, slots.base + slots.shift, COOP__WORDS(fold));
     if (prefix) coop__copy_words(prefix, total, COOP__WORDS(fold));
+    COOP_UNROLL
     for (coop__u32 i = 1; i < count; i++) {
         if (prefix && i == own) coop__copy_words(prefix, total, COOP__WORDS(fold));
         coop__combine(fold, user, total, slots.base + (coop__u32)(i * slots.stride));

@@ -21,29 +21,36 @@ COOP__INLINE coop__u32 coop__block_barrier_count(bool predicate)
 }
 
 /*
- * An id in a register reserves all 16 barriers, which can cost occupancy. So ids 1 and 2, and 3 to 6, each get their
- * own instruction. The next size of run needs nearly all the barriers anyway.
+ * An id in a register reserves all 16 barriers, which can cost occupancy. So where there are two or four, each gets its
+ * own instruction. An aligned one can be predicated. ptxas would give each of the others a branch, so they share one.
  */
+#define COOP__IS_ID(test, n) "setp." #test ".u32 p, %0, " #n "; "
+#define COOP__IF_ID(n) COOP__IS_ID(eq, n) "@p bar.sync " #n ", %1; "
+#define COOP__EITHER_ID(a, b) \
+    COOP__IS_ID(eq, b)        \
+    "@p bra.uni id" #b "; barrier.sync " #a ", %1; bra.uni done; id" #b ": barrier.sync " #b ", %1; bra.uni done; "
+#define COOP__AMONG_IDS(text) COOP__ASM volatile("{ .reg .pred p; " text "done: }" ::"r"(id), "r"(threads) : "memory")
+#define COOP__FOUR_IDS(a, b, c, d)                                                    \
+    if (aligned)                                                                      \
+        COOP__AMONG_IDS(COOP__IF_ID(a) COOP__IF_ID(b) COOP__IF_ID(c) COOP__IF_ID(d)); \
+    else                                                                              \
+        COOP__AMONG_IDS(COOP__IS_ID(ge, c) "@p bra.uni upper; " COOP__EITHER_ID(a, b) "upper: " COOP__EITHER_ID(c, d))
+
 COOP__INLINE void coop__named_barrier(coop__u32 id, coop__u32 lowest_id, coop__u32 ids, coop__u32 threads, bool aligned)
 {
-#define COOP__IF_ID(form, n) "{ .reg .pred p; setp.eq.u32 p, %0, " #n "; @p " form " " #n ", %1; }"
-#define COOP__NAMED_BARRIER(form)                                                                            \
-    do {                                                                                                     \
-        if (lowest_id + ids <= 3)                                                                            \
-            COOP__ASM volatile(COOP__IF_ID(form, 1) COOP__IF_ID(form, 2)::"r"(id), "r"(threads) : "memory"); \
-        else if (lowest_id == 3)                                                                             \
-            COOP__ASM volatile(COOP__IF_ID(form, 3) COOP__IF_ID(form, 4) COOP__IF_ID(form, 5)                \
-                                   COOP__IF_ID(form, 6)::"r"(id),                                            \
-                               "r"(threads) : "memory");                                                     \
-        else                                                                                                 \
-            COOP__ASM volatile(form " %0, %1;" ::"r"(id), "r"(threads) : "memory");                          \
-    } while (0)
-    if (aligned)
-        COOP__NAMED_BARRIER("bar.sync");
-    else
-        COOP__NAMED_BARRIER("barrier.sync");
-#undef COOP__NAMED_BARRIER
-#undef COOP__IF_ID
+    if (lowest_id + ids <= 3 && aligned) {
+        COOP__AMONG_IDS(COOP__IF_ID(1) COOP__IF_ID(2));
+    } else if (lowest_id + ids <= 3) {
+        COOP__AMONG_IDS(COOP__EITHER_ID(1, 2));
+    } else if (lowest_id + ids <= 5) {
+        COOP__FOUR_IDS(1, 2, 3, 4);
+    } else if (lowest_id == 3 && ids <= 4) {
+        COOP__FOUR_IDS(3, 4, 5, 6);
+    } else if (aligned) {
+        COOP__ASM volatile("bar.sync %0, %1;" ::"r"(id), "r"(threads) : "memory");
+    } else {
+        COOP__ASM volatile("barrier.sync %0, %1;" ::"r"(id), "r"(threads) : "memory");
+    }
 }
 
 COOP__INLINE void coop__mbarrier_init(coop__u64 *barrier, coop__u32 arrivals)
