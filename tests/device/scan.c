@@ -51,7 +51,7 @@ static void add_scans(repertoire which)
 int main(void)
 {
     test_begin();
-    check_digests(run_layouts(add_scans), (digests){0x0111ca1a02876647, 0x1866b62bf1e363b4});
+    check_digests(run_layouts(add_scans), (digests){0x9347c48c25d7f828, 0x1866b62bf1e363b4});
     return test_end();
 }
 #endif

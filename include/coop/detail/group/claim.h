@@ -17,7 +17,7 @@
 /* Whether this cut may use the barriers. The last digest is always replaced, so that this folds in a loop too. */
 COOP__LAZY bool coop__lay_claim(coop__claim *claim, const coop__cut *cut)
 {
-    coop__u64 digest = 2 * COOP__DIGEST(cut->digest, cut->unit) + 1;
+    coop__u64 digest = COOP__DIGEST(cut->digest, cut->unit) | 1;
     claim->is_closed |= claim->digest != 0 && claim->digest != digest;
     claim->digest = digest;
     return !claim->is_closed;
@@ -70,7 +70,8 @@ COOP__LAZY void coop__name_uneven_run(const coop__cut *cut, coop__team *team)
 COOP__LAZY void coop__claim_barriers(const coop__cut *cut, coop__team *team, coop_index threads)
 {
     coop__context *c = cut->parent.context;
-    bool is_of_block = cut->parent.members.whole_blocks && cut->parent.fixed_reach <= COOP_BLOCK;
+    bool is_of_block = cut->parent.members.whole_blocks && cut->parent.fixed_reach <= COOP_BLOCK
+ && cut->pattern.kind != COOP__GROUP_AT; /* whose digest does not tell its groups */
     /* Only constants may decide on a hardware barrier, or a kernel would hold the code for every one. */
     bool has_warp_edges = cut->unit == COOP_WARP || (cut->steady && team->whole_warps);
     if (threads > COOP_WARP_SIZE && team->whole_warps && team->reach <= COOP_BLOCK && COOP__IS_POWER_OF_TWO(threads)

@@ -29,7 +29,7 @@ typedef struct {
     bool even, whole; /* whole: nothing has been cut yet */
     bool steady;      /* every mapping so far was made from constants */
     coop_index fixed_size, fixed_groups;
-    coop__u64 digest; /* of the mappings, for the checker to compare */
+    coop__u64 digest; /* of the mappings, which tells one cut from another */
 } coop__cut;
 
 COOP__LAZY coop__cut coop__start_cut(coop_level unit, coop_group parent, bool is_virtual)
@@ -67,7 +67,8 @@ COOP__INLINE coop_index coop__divide(const coop__cut *cut, coop_index a, coop_in
                                                    : (coop_index)((coop__u64)a / (coop__u64)b);
 }
 
-#define COOP__DIGEST(digest, more) ((digest) * 1000003 + (coop__u64)(more))
+/* Mixes well, since two cuts of one digest are taken to be the same. */
+#define COOP__DIGEST(digest, more) ((((digest) ^ (digest) >> 32) + (coop__u64)(more) + 1) * 0x9e3779b97f4a7c15ULL)
 
 /* What a mapping that cuts runs makes of any one group. */
 typedef struct {
