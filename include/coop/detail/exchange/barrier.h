@@ -14,31 +14,29 @@ typedef struct {
     coop__scratch memory;          /* the table, the edge barriers or the mailboxes */
     coop__u32 thread, max_threads; /* as in the context */
     bool has_edge;
-    COOP__BY_ADDRESS
 } coop__barrier;
 
 #define COOP__IN_HARDWARE(kind) COOP__IS_KIND(kind, COOP__KIND_BLOCK | COOP__KIND_NAMED_RUN)
 #define COOP__IN_MEMORY(kind) COOP__IS_KIND(kind, COOP__KIND_WARP_RUN | COOP__KIND_THREAD_RUN)
 
 /* The barrier of the team's threads in the caller's block, of which `lanes` are in its warp. */
-COOP__INLINE coop__barrier coop__barrier_of(const coop__context *c, const coop__team *team, coop__lane_mask lanes)
+COOP__INLINE void coop__find_barrier(coop__barrier *barrier, const coop__context *c, const coop__team *team,
+                                     coop__lane_mask lanes)
 {
     bool is_block = team->whole_blocks || COOP__SPANS_BLOCKS(team->kind);
     /* Read first, since a choice between their addresses would keep the context in memory for longer. */
     coop__scratch table = c->barrier_table, edges = c->edge_barriers, mailboxes = c->warp_mailboxes;
-    coop__barrier barrier;
-    barrier.kind = is_block ? COOP__KIND_BLOCK : team->kind;
-    barrier.first = is_block ? 0 : c->thread - (coop__u32)team->rank;
-    barrier.count = is_block ? c->threads : (coop__u32)team->count;
-    barrier.level = team->level;
-    barrier.id = team->id;
-    barrier.ids = team->ids;
-    barrier.lanes = lanes;
-    barrier.memory = team->kind == COOP__KIND_WARP_RUN ? table : team->has_edge ? edges : mailboxes;
-    barrier.thread = c->thread;
-    barrier.max_threads = c->max_threads;
-    barrier.has_edge = team->has_edge;
-    return barrier;
+    barrier->kind = is_block ? COOP__KIND_BLOCK : team->kind;
+    barrier->first = is_block ? 0 : c->thread - (coop__u32)team->rank;
+    barrier->count = is_block ? c->threads : (coop__u32)team->count;
+    barrier->level = team->level;
+    barrier->id = team->id;
+    barrier->ids = team->ids;
+    barrier->lanes = lanes;
+    barrier->memory = team->kind == COOP__KIND_WARP_RUN ? table : team->has_edge ? edges : mailboxes;
+    barrier->thread = c->thread;
+    barrier->max_threads = c->max_threads;
+    barrier->has_edge = team->has_edge;
 }
 
 /* The barrier of the block's threads [first, first + count), whatever their shared memory holds. */
@@ -56,22 +54,22 @@ COOP__INLINE void coop__make_ready(coop__context *c, const coop__barrier *barrie
     COOP__PROBE(c, barrier->first, barrier->count, barrier->lanes); /* the barrier is set up before it is used */
 }
 
-/* The kind is also passed by itself, so that the inliner can drop the cases that it rules out. */
-COOP_FN void coop__pass_other(coop__kind kind, const coop__barrier *barrier, bool aligned)
+/* Takes a barrier's fields one by one, so that the inliner can drop the cases that it rules out. */
+COOP_FN void coop__pass_other(coop__kind kind, coop__u32 first, coop__u32 count, coop__u32 id, coop__u32 ids,
+                              coop__lane_mask lanes, coop__scratch memory, coop__u32 thread, bool has_edge,
+                              bool aligned)
 {
-    coop__u32 first = barrier->first, count = barrier->count;
     if (kind == COOP__KIND_NAMED_RUN) {
-        coop__u32 lowest = barrier->ids == 7 ? 3 : 1;
-        coop__named_barrier(barrier->id, lowest, barrier->ids - lowest, count, aligned);
+        coop__u32 lowest = ids == 7 ? 3 : 1;
+        coop__named_barrier(id, lowest, ids - lowest, count, aligned);
     } else if (kind == COOP__KIND_LANES) {
-        coop__sync_lanes(barrier->lanes);
-    } else if (kind == COOP__KIND_WARP_RUN || barrier->has_edge) {
-        coop__u64 *entry = kind == COOP__KIND_WARP_RUN ? coop__table_entry(barrier->memory, first, count)
-                                                       : COOP__EDGE_ENTRY(barrier->memory, first);
-        coop__wait_at_entry(entry, coop__arrive_at_entry(entry, barrier->thread - first, count));
+        coop__sync_lanes(lanes);
+    } else if (kind == COOP__KIND_WARP_RUN || has_edge) {
+        coop__u64 *entry =
+            kind == COOP__KIND_WARP_RUN ? coop__table_entry(memory, first, count) : COOP__EDGE_ENTRY(memory, first);
+        coop__wait_at_entry(entry, coop__arrive_at_entry(entry, thread - first, count));
     } else {
-        coop__mailbox_barrier((coop__u64 *)coop__scratch_address(barrier->memory), barrier->thread, first, count,
-                              barrier->lanes, false);
+        coop__mailbox_barrier((coop__u64 *)coop__scratch_address(memory), thread, first, count, lanes, false);
     }
 }
 
@@ -81,8 +79,9 @@ COOP__INLINE void coop__pass(const coop__barrier *barrier, bool aligned)
     if (barrier->kind == COOP__KIND_BLOCK) {
         coop__block_barrier(aligned);
     } else {
-        coop__barrier copy = *barrier; /* so that a compiler need not keep the original in memory until the call */
-        COOP__IN_KERNEL(barrier, coop__pass_other)(barrier->kind, &copy, aligned);
+        COOP__IN_KERNEL(barrier, coop__pass_other)(barrier->kind, barrier->first, barrier->count, barrier->id,
+                                                   barrier->ids, barrier->lanes, barrier->memory, barrier->thread,
+                                                   barrier->has_edge, aligned);
     }
 }
 
@@ -105,7 +104,8 @@ COOP__LAZY void coop__meet_in_block(coop__context *c, const coop__team *team)
 {
     coop__lane_mask lanes = coop__lanes_of(c, team).mask;
     if (team->whole_blocks || team->level || (team->prepared && !COOP__SPANS_BLOCKS(team->kind))) {
-        coop__barrier barrier = coop__barrier_of(c, team, lanes);
+        coop__barrier barrier;
+        coop__find_barrier(&barrier, c, team, lanes);
         coop__pass(&barrier, false);
         return;
     }

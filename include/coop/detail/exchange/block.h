@@ -48,13 +48,10 @@ COOP_FN void coop__reduce_slots(const coop__part *part, coop__fold fold, coop__c
 COOP__LAZY void coop__join_pieces_of_runs(const coop__part *part, coop__fold fold, coop__combiner *user, coop__u32 *x)
 {
     coop__u32 words = COOP__WORDS(fold), lane = part->lanes.lane;
-    coop__part own_piece = *part;
-    own_piece.piece = 0;
-    coop__u32 *own = coop__take_turn(&own_piece, 2 * words);
+    coop__u32 *slot = coop__take_turn(part, 2 * words), *own = slot + (coop__u32)(2 * words * part->piece);
     if (lane == 0 || lane == COOP_WARP_SIZE - 1) coop__copy_words(own + (coop__u32)(lane % 2 * words), x, words);
     coop__pass_part(part); /* slots are written before any is read */
     if (part->pieces == 1) return;
-    const coop__u32 *slot = own - (coop__u32)(2 * words * part->piece);
     coop__u32 left = part->pieces;
     coop__copy_words(x, slot + words, words);
     COOP__ROLLED

@@ -23,38 +23,37 @@ typedef struct {
 /* Whether the part meets other warps. This is the same for all who share its barrier. */
 #define COOP__WAITS(part) ((part)->barrier.kind != COOP__KIND_LANES)
 
-/* The members pass their own barrier, unless they `share` that of `company`, a team of whole warps that all calls. */
-COOP__INLINE coop__part coop__part_among(coop__context *c, const coop__team *members, const coop__lanes *lanes,
-                                         const coop__team *company, bool shares)
+/*
+ * Fills in a part that has its lanes. The members pass their own barrier, unless they `share` that of `company`, a team
+ * of whole warps that all calls. Each copy of a struct here would lengthen compile_twenty.
+ */
+COOP__INLINE void coop__complete_part(coop__part *part, coop__context *c, const coop__team *members,
+                                      const coop__team *company, bool shares)
 {
-    coop__part part;
     bool is_block = members->whole_blocks || COOP__SPANS_BLOCKS(members->kind);
-    part.context = c;
-    part.lanes = *lanes;
-    if (shares) {
-        part.barrier = coop__barrier_of(c, company, COOP__ALL_LANES);
-    } else {
-        part.barrier = coop__barrier_of(c, members, lanes->mask);
-    }
-    coop__make_ready(c, &part.barrier, shares || members->prepared);
-    part.count = is_block ? c->threads : (coop__u32)members->count;
-    part.rank = is_block ? c->thread : (coop__u32)members->rank;
-    part.most = members->most;
-    part.starts_warps = is_block || members->starts % COOP_WARP_SIZE == 0;
-    part.whole_warps = members->whole_warps;
-    part.lead = part.starts_warps ? 0 : (c->thread - part.rank) % COOP_WARP_SIZE;
-    part.pieces = COOP__WARPS(part.lead + part.count);
-    part.piece = (part.lead + part.rank) / COOP_WARP_SIZE;
-    part.is_alone = is_block || !shares;
-    part.fixed = is_block && c->fixed_threads > 0;
-    return part;
+    part->context = c;
+    coop__find_barrier(&part->barrier, c, members, part->lanes.mask);
+    if (shares) coop__find_barrier(&part->barrier, c, company, COOP__ALL_LANES);
+    coop__make_ready(c, &part->barrier, shares || members->prepared);
+    part->count = is_block ? c->threads : (coop__u32)members->count;
+    part->rank = is_block ? c->thread : (coop__u32)members->rank;
+    part->most = members->most;
+    part->starts_warps = is_block || members->starts % COOP_WARP_SIZE == 0;
+    part->whole_warps = members->whole_warps;
+    part->lead = part->starts_warps ? 0 : (c->thread - part->rank) % COOP_WARP_SIZE;
+    part->pieces = COOP__WARPS(part->lead + part->count);
+    part->piece = (part->lead + part->rank) / COOP_WARP_SIZE;
+    part->is_alone = is_block || !shares;
+    part->fixed = is_block && c->fixed_threads > 0;
 }
 
 /* The members pass the barrier of `company`: themselves, or their block, all of which makes the call. */
 COOP__LAZY_INLINE coop__part coop__part_of(coop__context *c, const coop__team *members, const coop__team *company)
 {
-    coop__lanes lanes = coop__lanes_of(c, members);
-    return coop__part_among(c, members, &lanes, company, members != company);
+    coop__part part;
+    part.lanes = coop__lanes_of(c, members);
+    coop__complete_part(&part, c, members, company, members != company);
+    return part;
 }
 
 /* The part that a collective on g works on. A virtual group uses its parent's barrier where that is a quick one. */
@@ -63,8 +62,9 @@ COOP__INLINE coop__part coop__part_of_group(const coop_group *g)
     bool shares =
         g->with_waiters && g->members.reach > COOP_WARP
         && (g->waiters.whole_blocks || COOP__IS_KIND(g->waiters.kind, COOP__KIND_NAMED_RUN | COOP__KIND_WARP_RUN));
-    coop__lanes lanes = coop__lanes_of_group(g);
-    coop__part part = coop__part_among(g->context, &g->members, &lanes, &g->waiters, shares);
+    coop__part part;
+    part.lanes = coop__lanes_of_group(g);
+    coop__complete_part(&part, g->context, &g->members, &g->waiters, shares);
     part.fixed = part.fixed || (!g->members.whole_blocks && g->fixed_units > 0);
     if (g->in_runs) {
         part.piece = g->run.piece;
@@ -99,7 +99,8 @@ COOP_FN coop__u32 *coop__take_turn(const coop__part *part, coop__u32 stride)
 {
     coop__context *c = part->context;
     coop__u32 level = part->barrier.level, set = c->state.slot_phases >> level & 1;
-    coop__u32 *all = level == 0 ? COOP__WORDS_AT(c, block_slots) : COOP__WORDS_AT(c, run_slots);
+    coop__scratch of_block = c->block_slots, of_runs = c->run_slots;
+    coop__u32 *all = (coop__u32 *)coop__scratch_address(level == 0 ? of_block : of_runs);
     coop__u32 start = part->barrier.first / COOP_WARP_SIZE,
               earlier = part->is_alone ? 0 : c->warp - part->piece - start;
     if (level > 0) set += 2 * (level - 1);

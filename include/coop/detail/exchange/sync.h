@@ -16,7 +16,8 @@ COOP__LAZY_INLINE void coop__sync_team(coop__context *c, const coop__team *team,
         coop__block_run run = coop__block_run_of(c, team, site);
         if (c->cooperative || c->clustered) coop__sync_block_run(c, &run);
     } else if (team->reach > COOP_THREAD) {
-        coop__barrier barrier = coop__barrier_of(c, team, coop__lanes_of(c, team).mask);
+        coop__barrier barrier;
+        coop__find_barrier(&barrier, c, team, coop__lanes_of(c, team).mask);
         coop__make_ready(c, &barrier, team->prepared);
         coop__pass(&barrier, aligned);
     }

@@ -71,7 +71,7 @@ COOP__LAZY void coop__claim_barriers(const coop__cut *cut, coop__team *team, coo
 {
     coop__context *c = cut->parent.context;
     bool is_of_block = cut->parent.members.whole_blocks && cut->parent.fixed_reach <= COOP_BLOCK
- && cut->pattern.kind != COOP__GROUP_AT; /* whose digest does not tell its groups */
+                       && cut->pattern.kind != COOP__GROUP_AT; /* whose digest does not tell its groups */
     /* Only constants may decide on a hardware barrier, or a kernel would hold the code for every one. */
     bool has_warp_edges = cut->unit == COOP_WARP || (cut->steady && team->whole_warps);
     if (threads > COOP_WARP_SIZE && team->whole_warps && team->reach <= COOP_BLOCK && COOP__IS_POWER_OF_TWO(threads)
