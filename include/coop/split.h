@@ -33,8 +33,9 @@ COOP__LAZY coop_group coop__finish_cut(coop__cut *cut)
     coop_group g = coop__subgroup_of(cut);
     coop__team *team = &g.members;
     COOP__SHARED_WORK(parent, "units,mappings", cut->unit, cut->digest);
-    if (cut->is_virtual || team->prepared || team->reach <= COOP_WARP || team->whole_blocks || team->level) return g;
-    if (parent->members.kind != COOP__KIND_LANES) {
+    if (cut->is_virtual) return g;
+    bool is_ready = team->prepared || team->reach <= COOP_WARP || team->whole_blocks || team->level;
+    if (!is_ready && parent->members.kind != COOP__KIND_LANES) {
         if (!COOP__SPANS_BLOCKS(parent->members.kind))
             COOP__MEET(parent, &parent->members, false, COOP__TERMS("units,mappings", cut->unit, cut->digest));
         if (g.is_member) coop__set_up(g.context, team);

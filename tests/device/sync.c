@@ -100,6 +100,30 @@ COOP_KERNEL(parts_of_a_plain_grid, open_shape, (test_report *, report), (int *, 
                        mail + 2 * coop_threads_in_grid(self));
 }
 
+COOP_FN void count_members(coop_group self, test_report *report, coop_group g)
+{
+    if (!coop_is_member(g)) return;
+    linger((unsigned)coop_group_rank(g) * 40);
+    coop_sync(g);
+    EXPECT_EQUAL(coop_reduce(g, 1, COOP_SUM), coop_thread_count(g));
+}
+
+/* The first cut of each sort claims barriers. Later ones overlap it while it is in use, and one of them repeats it. */
+COOP_KERNEL(rival_cuts, eight_warps_shape, (test_report *, report), (int, first))
+{
+    coop_group block = coop_this_block(self);
+    coop_group warps = coop_split(COOP_WARP, block, coop_group_as(first, 8 - first));
+    coop_group threads = coop_split(COOP_THREAD, block, coop_group_as(first * 21, 256 - first * 21));
+    for (int i = 0; i < 8; i++) {
+        int size = 1 + (first + i + 6) % 7;
+        count_members(self, report, coop_split(COOP_WARP, block, coop_group_as(size, 8 - size)));
+        count_members(self, report, warps);
+        count_members(self, report, coop_split(COOP_THREAD, block, coop_group_as(size * 21, 256 - size * 21)));
+        count_members(self, report, threads);
+        count_members(self, report, coop_split(COOP_WARP, block, COOP_GROUP_BY(4)));
+    }
+}
+
 /* An arrival never waits, not even for the rest of its warp: thread 1 arrives only once thread 0 has. */
 COOP_KERNEL(arrive_in_turn, cluster_shape, (int *, flags))
 {
@@ -133,6 +157,9 @@ int main(void)
     CHECK_KERNEL(coop_launch(different_statements, (coop_config){.grid = {2}}, device_report, mail));
     CHECK_KERNEL(coop_launch(relay, (coop_config){.grid = {3}}, device_report, TEST_DEVICE(int, 1)));
     CHECK_KERNEL(coop_launch(siblings_return, (coop_config){.grid = {2}}, device_report, TEST_DEVICE(int, 16)));
+
+    for (int first = 1; first < 8; first += 2)
+        CHECK_KERNEL(coop_launch(rival_cuts, (coop_config){.grid = {2}}, device_report, first));
 
     coop_config config = {.block = {80}, .grid = {6}, .cluster = {1}};
     CHECK_KERNEL(coop_launch(parts_of_a_plain_grid, config, device_report, mail));

@@ -8,7 +8,9 @@ function save(suffix, text) {
 }
 
 function end_block() {
+    if (language != "output") in_python = language == "python" # python/tests runs those
     if (language == "c") stem = ""
+    if (in_python) return
     if (language == "c" && text ~ /[ \n]main *\(/) {
         stem = prefix "-" start
         save(".c", text)

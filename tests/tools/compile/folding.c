@@ -30,6 +30,20 @@ COOP_KERNEL(split_warps, tiles, (float *, floats), (int *, ints))
     use_group(coop_split(COOP_WARP, coop_this_block(self), COOP_GROUP_BY(4)), floats, ints);
 }
 
+COOP_KERNEL(uneven_in_a_loop, tiles, (float *, floats), (int *, ints), (int, steps))
+{
+    for (int step = 0; step < steps; step++)
+        use_group(coop_split(COOP_WARP, coop_this_block(self), COOP_GROUP_AS(3, 5)), floats, ints);
+}
+
+COOP_COOPERATIVE_KERNEL(whole_grid, tiles, (float *, floats), (int *, ints))
+{
+    float sums[4] = {floats[0], floats[1], floats[2], floats[3]};
+    coop_reduce_n(coop_this_grid(self), sums, 4, COOP_SUM);
+    floats[4] = sums[0] * sums[1] * sums[2] * sums[3];
+    *ints = coop_inclusive_scan(coop_this_grid(self), *ints, COOP_SUM);
+}
+
 COOP_KERNEL(whole_block, tiles, (float *, floats), (int *, ints)) { use_group(coop_this_block(self), floats, ints); }
 
 /* An operator that is known only at run time leaves branches, and still no call. */

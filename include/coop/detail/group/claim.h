@@ -14,12 +14,13 @@
 
 #define COOP__ALL_IDS 16U
 
-/* Whether this cut may use the barriers. The last digest is always replaced, so that this folds in a loop too. */
+/* Whether this cut may use the barriers. Digests are compared bit by bit, which a compiler can fold in a loop too. */
 COOP__LAZY bool coop__lay_claim(coop__claim *claim, const coop__cut *cut)
 {
-    coop__u64 digest = COOP__DIGEST(cut->digest, cut->unit) | 1;
-    claim->is_closed |= claim->digest != 0 && claim->digest != digest;
-    claim->digest = digest;
+    coop__u64 digest = COOP__DIGEST(cut->digest, cut->unit);
+    claim->is_closed |= ((claim->ones & ~digest) | (claim->zeros & digest)) != 0;
+    claim->ones = digest;
+    claim->zeros = ~digest;
     return !claim->is_closed;
 }
 

@@ -32,8 +32,8 @@
 
 /* Which cut has some barriers to itself: see claim.h. */
 typedef struct {
-    coop__u64 digest; /* of the last cut that asked, or 0 */
-    bool is_closed;   /* two different cuts have asked, so no more get them */
+    coop__u64 ones, zeros; /* the bits of the digest of the last cut that asked; none if no cut has */
+    bool is_closed;        /* two different cuts have asked, so no more get them */
 } coop__claim;
 
 /* What the protocols remember from one call to the next. */
