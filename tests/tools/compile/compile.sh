@@ -18,7 +18,7 @@ for architecture in $architectures; do
     [ -z "$expectation" ] || [ ! -s output ] || fail "warnings: $(cat output)"
     case $expectation in
     folded)
-        [ "$(count '\.entry ')" -eq "$(grep -c '^COOP_KERNEL' "$source")" ] || fail 'kernels are missing'
+        [ "$(count '\.entry ')" -eq "$(grep -c '^COOP_.*KERNEL' "$source")" ] || fail 'kernels are missing'
         culprits=$(awk '/\.entry |\.func / { name = $NF } /(^|[ \t])call[. \t]|\.local/ { print name }' code.ptx | uniq)
         [ -z "$culprits" ] || fail "a call or local memory for sm_$architecture in: $culprits"
         ;;
