@@ -26,8 +26,8 @@ add_dependencies(bench_programs bench_coop bench_peers)
 add_custom_target(bench COMMAND python3 ${kit}/bench.py run -o ${PROJECT_BINARY_DIR}/bench.tsv USES_TERMINAL VERBATIM)
 add_dependencies(bench bench_programs)
 
-# libcoop without its kernels, which are slow to build and which only the arrays need.
-add_library(bench_runtime STATIC $<TARGET_OBJECTS:coop_objects> harness/no_arrays.c)
+# libcoop without its kernels, which are slow to build and which only the arrays and the rows need.
+add_library(bench_runtime STATIC $<TARGET_OBJECTS:coop_objects>)
 target_include_directories(bench_runtime PUBLIC ${PROJECT_SOURCE_DIR}/include PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(bench_runtime INTERFACE -pthread ${CMAKE_DL_LIBS} m)
 
@@ -48,15 +48,22 @@ function(bench_add_coop target table compiler)
     add_executable(${target})
     coop__compile_with_coopcc(${target} ${sources} GPU_COMPILER ${compiler} GPU_ARCH ${COOP_BENCH_ARCH})
     target_compile_definitions(${target} PRIVATE BENCH_COMPILER="${compiler}")
-    target_link_libraries(${target} PRIVATE bench_harness bench_runtime)
-    if(table STREQUAL "arrays") # libcoop has only one compiler's kernels
-        get_target_property(kernels coop_array_kernels SOURCES)
-        target_sources(${target} PRIVATE ${kernels})
-        target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/src)
-        set_source_files_properties(${kernels} PROPERTIES COMPILE_OPTIONS -O0)
+    target_compile_options(${target} PRIVATE -O0) # the level is the CPU's alone, and more would only slow the build
+    if(table MATCHES "^(arrays|rows)$")
+        target_link_libraries(${target} PRIVATE bench_harness bench_library_${compiler})
     else()
-        target_compile_options(${target} PRIVATE -O0) # the level is the CPU's alone, and more would only slow the build
+        target_link_libraries(${target} PRIVATE bench_harness bench_runtime)
     endif()
+endfunction()
+
+# libcoop with that compiler's kernels.
+function(bench_add_library compiler)
+    get_target_property(kernels coop_array_kernels SOURCES)
+    add_library(bench_library_${compiler} STATIC $<TARGET_OBJECTS:coop_objects>)
+    coop_use_library_settings(bench_library_${compiler})
+    coop__compile_with_coopcc(bench_library_${compiler} ${kernels} GPU_COMPILER ${compiler} GPU_ARCH ${COOP_BENCH_ARCH} OPTIONS -O0)
+    target_include_directories(bench_library_${compiler} INTERFACE ${PROJECT_SOURCE_DIR}/include)
+    target_link_libraries(bench_library_${compiler} INTERFACE -pthread ${CMAKE_DL_LIBS} m)
 endfunction()
 
 foreach(compiler clang nvcc)
@@ -65,6 +72,7 @@ foreach(compiler clang nvcc)
         bench_note("coop's kernels under ${compiler} are missing: no usable ${compiler} was found")
         continue()
     endif()
+    bench_add_library(${compiler})
     foreach(table collectives rows arrays pipelines sweep)
         bench_add_coop(bench_${table}_${compiler} ${table} ${compiler})
         bench_put_in_kit(bench_${table}_${compiler} ${kit}/coop ${table}_${compiler})
@@ -83,6 +91,17 @@ else()
     bench_note("cuda-cccl is missing, so CUB is the toolkit's and may not be the newest")
 endif()
 
+# FlashInfer's headers come in the package flashinfer-python.
+if(COOP_PYTHON AND NOT COOP_BENCH_FLASHINFER)
+    execute_process(COMMAND ${COOP_PYTHON} -c "import importlib.util as u; print(u.find_spec('flashinfer').submodule_search_locations[0] + '/data/include')"
+        OUTPUT_VARIABLE COOP_BENCH_FLASHINFER OUTPUT_STRIP_TRAILING_WHITESPACE ERROR_QUIET)
+endif()
+if(EXISTS "${COOP_BENCH_FLASHINFER}/flashinfer/sampling.cuh")
+    set(flashinfer -I ${COOP_BENCH_FLASHINFER})
+else()
+    bench_note("flashinfer-python is missing, so top-k and sampling lack their strongest peer")
+endif()
+
 function(bench_add_peers table)
     file(GLOB sources CONFIGURE_DEPENDS ${table}/*.cu)
     set(nvcc ${COOP_NVCC} -gencode=arch=compute_${COOP_BENCH_ARCH},code=sm_${COOP_BENCH_ARCH})
@@ -90,7 +109,7 @@ function(bench_add_peers table)
         get_filename_component(name ${source} NAME_WE)
         set(object ${CMAKE_CURRENT_BINARY_DIR}/${table}_${name}.o)
         add_custom_command(OUTPUT ${object}
-            COMMAND ${nvcc} -O2 -std=c++17 ${newest_cub} -I ${PROJECT_SOURCE_DIR}/include -MD -MF ${object}.d
+            COMMAND ${nvcc} -O2 -std=c++17 ${newest_cub} ${flashinfer} -I ${PROJECT_SOURCE_DIR}/include -MD -MF ${object}.d
                     -c ${source} -o ${object}
             DEPENDS ${source} DEPFILE ${object}.d VERBATIM)
         list(APPEND objects ${object})
@@ -106,6 +125,7 @@ endfunction()
 if(COOP_NVCC)
     bench_add_peers(collectives)
     bench_add_peers(arrays)
+    bench_add_peers(rows)
     bench_add_peers(pipelines)
 else()
     bench_note("CUB and cooperative_groups are missing: no nvcc was found")

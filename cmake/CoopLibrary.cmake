@@ -51,9 +51,9 @@ foreach(folder runtime cuda cpu check ptx cudart algorithms mpi)
     add_subdirectory(src/${folder})
 endforeach()
 
-# A linker takes all of the runtime from libcoop.a, or none of it; see ring.h. The algorithms are taken only if used.
+# A linker takes all of the runtime from libcoop.a, or none of it; see ring.h. Each algorithm is taken only if used.
 get_target_property(coop_runtime_files coop_objects SOURCES)
-list(FILTER coop_runtime_files EXCLUDE REGEX "/src/algorithms/[^/]*$")
+list(FILTER coop_runtime_files EXCLUDE REGEX "/src/algorithms/")
 list(LENGTH coop_runtime_files coop_ring_length)
 foreach(file IN LISTS coop_runtime_files)
     list(FIND coop_runtime_files ${file} this)

@@ -1,38 +1,55 @@
 /*
- * Softmax along the rows of a matrix. The body is written once, for "a group": rows/kernels.h runs it on a tile of
- * lanes, a warp, a block or a cluster, whichever holds a row in its registers. So memory is read once and written once.
+ * Softmax along the rows of a matrix, with a block to a row. The row stays in registers, so memory is read once and
+ * written once. coop_device_softmax does the same for any width and for halves, and checks the result here.
  */
-#include "rows/kernels.h"
+#include <coop/coop.h>
 
-COOP_FN float exp_of(float x) { return coop_fast_exp2(x * 1.44269504F); }
+enum { THREADS = 128, ITEMS = 8, MOST_COLS = THREADS * ITEMS };
 
-COOP_FN void softmax(const row *r)
+typedef COOP_SHAPE(block(THREADS), grid(COOP_DYNAMIC)) row_blocks;
+
+COOP_KERNEL(softmax, row_blocks, (float *, out), (const float *, matrix), (int, cols))
 {
-    float largest = -INFINITY;
-    ROW_FOR(at, r) largest = fmaxf(largest, row_get(r, at));
-    largest = coop_reduce(r->group, largest, COOP_MAX);
+    coop_group block = coop_this_block(self);
+    coop_index start = coop_block_id(self) * cols;
+    float xs[ITEMS];
+    coop_load_items(block, xs, ITEMS, matrix + start, cols, -INFINITY);
 
-    float sum = 0;
-    ROW_FOR(at, r) sum += exp_of(row_get(r, at) - largest);
-    float scale = 1 / coop_reduce(r->group, sum, COOP_SUM);
+    float largest = coop_reduce_items(block, xs, ITEMS, COOP_MAX);
+    COOP_UNROLL
+    for (int i = 0; i < ITEMS; i++) xs[i] = expf(xs[i] - largest);
 
-    ROW_FOR(at, r) row_set(r, at, exp_of(row_get(r, at) - largest) * scale);
+    float scale = 1 / coop_reduce_items(block, xs, ITEMS, COOP_SUM);
+    COOP_UNROLL
+    for (int i = 0; i < ITEMS; i++) xs[i] *= scale;
+    coop_store_items(block, out + start, xs, ITEMS, cols);
 }
-
-ROW_KERNELS(softmax)
 
 #if COOP_HOST
-static void softmax_reference(row_values v)
+#include <stdio.h>
+#include <stdlib.h>
+
+enum { ROWS = 5, COLS = MOST_COLS - 23 };
+
+int main(void)
 {
-    double largest = -INFINITY, sum = 0;
-    for (int i = 0; i < v.width; i++) largest = fmax(largest, v.in[i]);
-    for (int i = 0; i < v.width; i++) sum += exp(v.in[i] - largest);
-    for (int i = 0; i < v.width; i++) v.out[i] = exp(v.in[i] - largest) / sum;
+    static float numbers[ROWS * COLS], got[ROWS * COLS], expected[ROWS * COLS];
+    for (int i = 0; i < ROWS * COLS; i++) numbers[i] = (float)(i * 37 % 101) / 10;
+
+    float *matrix = coop_malloc(sizeof numbers), *out = coop_malloc(sizeof numbers);
+    if (!matrix || !out || coop_upload(matrix, numbers, sizeof numbers)
+        || coop_launch(softmax, (coop_config){.grid = {ROWS}}, out, matrix, COLS) || coop_download(got, out, sizeof got)
+        || coop_device_softmax(matrix, matrix, ROWS, COLS, COLS, COOP_F32, NULL)
+        || coop_download(expected, matrix, sizeof expected)) {
+        fprintf(stderr, "%s\n", coop_error());
+        return EXIT_FAILURE;
+    }
+    coop_free(matrix);
+    coop_free(out);
+
+    int wrong = 0;
+    for (int i = 0; i < ROWS * COLS; i++) wrong += !(fabsf(got[i] - expected[i]) <= 1e-5F * expected[i]);
+    printf("%d of %d results differ from the library's\n", wrong, ROWS * COLS);
+    return wrong ? EXIT_FAILURE : EXIT_SUCCESS;
 }
-
-static const row_operation SOFTMAX = {"softmax", launch_softmax, softmax_reference, 0};
-
-#ifndef ROWS_WITHOUT_MAIN /* the benchmark includes this file */
-int main(void) { return row_example(&SOFTMAX); }
-#endif
 #endif

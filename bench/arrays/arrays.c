@@ -9,6 +9,12 @@ static void reduce(void *context)
     bench_must(coop_device_reduce(c->output, c->input, c->count, COOP_F32, COOP_SUM, bench_stream()));
 }
 
+static void largest(void *context)
+{
+    const arrays_case *c = context;
+    bench_must(coop_device_reduce(c->output, c->input, c->count, COOP_F32, COOP_MAX, bench_stream()));
+}
+
 static void scan(void *context)
 {
     const arrays_case *c = context;
@@ -35,4 +41,4 @@ static void segmented(void *context)
                                             COOP_SUM, bench_stream()));
 }
 
-BENCH(run) { arrays_time(&(arrays_side){"coop", reduce, scan, select_if, select_flagged, segmented}, true); }
+BENCH(run) { arrays_time(&(arrays_side){"coop", reduce, largest, scan, select_if, select_flagged, segmented}, true); }

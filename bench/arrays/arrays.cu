@@ -31,6 +31,7 @@ BENCH(run)
     const arrays_side cub = {
         "CUB",
         WORK(DeviceReduce::Sum, c.input, c.output, c.count),
+        WORK(DeviceReduce::Max, c.input, c.output, c.count),
         WORK(DeviceScan::InclusiveSum, c.input, c.output, c.count),
         WORK(DeviceSelect::If, c.input, c.output, c.kept, c.count, is_positive{}),
         WORK(DeviceSelect::Flagged, c.input, c.flags, c.output, c.kept, c.count),

@@ -23,7 +23,7 @@ typedef struct {
 /* Each takes an arrays_case. */
 typedef struct {
     const char *who;
-    bench_work *reduce, *scan, *select_if, *select_flagged, *segmented;
+    bench_work *reduce, *max, *scan, *select_if, *select_flagged, *segmented;
 } arrays_side;
 
 static inline int arrays_count(int log2) { return 1 << (bench_is_smoke() ? log2 / 2 + 2 : log2); }
@@ -69,6 +69,13 @@ static inline bool arrays_reduce_is_right(bench_work *work, arrays_case *c)
 {
     const int whole[] = {0, c->count};
     return arrays_sums_are_right(work, c, whole, 1);
+}
+
+static inline bool arrays_max_is_right(bench_work *work, arrays_case *c)
+{
+    float largest = c->host[0];
+    for (int i = 1; i < c->count; i++) largest = c->host[i] > largest ? c->host[i] : largest;
+    return *arrays_results(work, c, 1) == largest;
 }
 
 static inline bool arrays_scan_is_right(bench_work *work, arrays_case *c)
@@ -118,6 +125,18 @@ static inline void arrays_time_sizes(const char *algorithm, const char *form, co
     }
 }
 
+static inline void arrays_time_in_graph(const char *algorithm, const char *who, bench_work *work,
+                                        bool (*is_right)(bench_work *, arrays_case *), arrays_case c)
+{
+    static const int sizes[] = {10, 16, 20, 22, 24};
+    for (size_t i = 0; i < sizeof sizes / sizeof *sizes && bench_wanted("arrays_in_graph"); i++) {
+        char name[64];
+        snprintf(name, sizeof name, "%s of 2^%d", algorithm, sizes[i]);
+        c.count = arrays_count(sizes[i]);
+        arrays_record("arrays_in_graph", name, who, is_right(work, &c), work, &c);
+    }
+}
+
 /* Length 0 stands for a power law: a share of 1 / n of the segments has at least n elements. */
 static inline int arrays_cut(int *offsets, int count, int length)
 {
@@ -157,10 +176,28 @@ static inline void arrays_time_segments(const arrays_side *side, arrays_case c, 
     free(offsets);
 }
 
+static inline void arrays_time_even_segments(const arrays_side *side, arrays_case c)
+{
+    enum { LENGTH = 4096 };
+    int *offsets = (int *)bench_host_alloc(((size_t)arrays_count(28) / LENGTH + 2) * sizeof *offsets);
+    for (int log2 = 16; log2 <= 28; log2 += 4) {
+        char name[32];
+        snprintf(name, sizeof name, "2^%d", log2);
+        c.count = arrays_count(log2);
+        c.segments = arrays_cut(offsets, c.count, LENGTH);
+        c.offsets = (int *)arrays_upload(offsets, ((size_t)c.segments + 1) * sizeof *offsets);
+        bool right = arrays_sums_are_right(side->segmented, &c, offsets, c.segments);
+        arrays_record("segmented_even", name, side->who, right, side->segmented, &c);
+        bench_must(coop_free(c.offsets));
+    }
+    free(offsets);
+}
+
 static inline bool arrays_wanted(void)
 {
-    static const char *const rows[] = {"reduce_small", "reduce_large", "scan_small",   "scan_large",
-                                       "select_small", "select_large", "segmented_sum"};
+    static const char *const rows[] = {"reduce_small",  "reduce_large",   "scan_small",
+                                       "scan_large",    "select_small",   "select_large",
+                                       "segmented_sum", "segmented_even", "arrays_in_graph"};
     for (size_t i = 0; i < sizeof rows / sizeof *rows; i++)
         if (bench_wanted(rows[i])) return true;
     return false;
@@ -192,6 +229,11 @@ static inline void arrays_time(const arrays_side *side, bool with_copy)
     arrays_time_sizes("select", " by comparison", side->who, side->select_if, arrays_select_is_right, c);
     arrays_time_sizes("select", " by flags", side->who, side->select_flagged, arrays_select_is_right, c);
     if (bench_wanted("segmented_sum")) arrays_time_segments(side, c, with_copy);
+    if (bench_wanted("segmented_even")) arrays_time_even_segments(side, c);
+    arrays_time_in_graph("sum", side->who, side->reduce, arrays_reduce_is_right, c);
+    arrays_time_in_graph("max", side->who, side->max, arrays_max_is_right, c);
+    arrays_time_in_graph("scan", side->who, side->scan, arrays_scan_is_right, c);
+    arrays_time_in_graph("select", side->who, side->select_if, arrays_select_is_right, c);
 
     void *allocated[] = {c.input, c.output, c.flags, c.kept};
     for (size_t i = 0; i < sizeof allocated / sizeof *allocated; i++) bench_must(coop_free(allocated[i]));

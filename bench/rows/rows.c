@@ -1,16 +1,11 @@
 /*
- * The row kernels of examples/, against a device-to-device copy of their input. rows.py is PyTorch's side.
+ * Softmax and the norms, against a device-to-device copy of their input, and coop_top_k on rows. rows.py is PyTorch's
+ * side.
  *
  * The matrix is a few random rows, repeated. The host checks those in double precision, and a kernel checks that every
  * repeat has the same bits, so every element of the output is checked.
  */
-#define ROWS_WITHOUT_MAIN
-/* NOLINTBEGIN(bugprone-suspicious-include): these very kernels are what is timed */
-#include "../../examples/layer_norm.c"
-#include "../../examples/rms_norm.c"
-#include "../../examples/softmax.c"
-#include "../../examples/top_k.c"
-/* NOLINTEND(bugprone-suspicious-include) */
+#include "top8.h"
 
 typedef COOP_SHAPE(block(256), grid(COOP_DYNAMIC)) flat;
 
@@ -21,8 +16,9 @@ COOP_KERNEL(count_unlike_repeats, flat, (unsigned *, unlike), (const unsigned sh
 }
 
 #if COOP_HOST
-#include "../harness/bench.h"
+#include "operations.h"
 
+#include <stdio.h>
 #include <string.h>
 
 enum { ELEMENTS = 1 << 27, SMOKE_ELEMENTS = 1 << 12, RANDOM_ELEMENTS = 1 << 16, LEAST_ROWS = 3 };
@@ -45,7 +41,7 @@ static void enqueue_operation(void *context)
 static void enqueue_copy(void *context)
 {
     const row_problem *p = context;
-    bench_must(coop_copy(p->out, p->in, (size_t)(p->rows * p->width) * row_element_bytes(p->bf16), NULL));
+    bench_must(coop_copy(p->out, p->in, (size_t)(p->rows * p->width) * row_element_bytes(p->bf16), bench_stream()));
 }
 
 static size_t count_unlike(const void *array, size_t bytes, size_t period)
@@ -68,6 +64,7 @@ static size_t count_wrong(row_case *c)
     size_t index_bytes = (size_t)c->operation->picks * sizeof(coop_index);
     /* An odd number, so that the repeats fall on every place in a warp and in a block. */
     size_t random_rows = bench_is_smoke() ? 1 : (RANDOM_ELEMENTS / width) | LEAST_ROWS;
+    if (random_rows > rows) random_rows = rows;
 
     row_randomize((void *)p->in, random_rows * width, p->bf16, 4);
     row_randomize((void *)p->weight, width, p->bf16, 1);
@@ -99,7 +96,7 @@ static row_problem problem_of(bool bf16, int width)
     return problem;
 }
 
-static void measure(const char *row_name, const row_operation *operation, bool bf16, int width)
+static void measure(const char *row_name, const row_operation *operation, bool bf16, int width, int few_rows)
 {
     if (!bench_wanted(row_name)) return;
     char name[128];
@@ -107,22 +104,30 @@ static void measure(const char *row_name, const row_operation *operation, bool b
     snprintf(name, sizeof name, "%s%s%s, %d wide", has_own_row ? "" : operation->name, has_own_row ? "" : ", ",
              bf16 ? "bf16" : "float", width);
 
+    if (few_rows) snprintf(name, sizeof name, "%s, %d x %d", operation->name, few_rows, width);
+
     row_case c = {operation, problem_of(bf16, width)};
+    if (few_rows && !bench_is_smoke()) c.problem.rows = few_rows;
     size_t wrong = count_wrong(&c);
     if (wrong) {
         bench_wrong("%s, %s: %zu numbers differ from the reference", row_name, name, wrong);
         return;
     }
     bench_record(row_name, name, BENCH_COMPILER, "coop", bench_time(enqueue_operation, &c));
-    if (!operation->picks) bench_record(row_name, name, BENCH_COMPILER, "copy", bench_time(enqueue_copy, &c.problem));
+    if (!operation->picks && !few_rows)
+        bench_record(row_name, name, BENCH_COMPILER, "copy", bench_time(enqueue_copy, &c.problem));
 }
 
 static void measure_widths(const row_operation *operation, bool bf16)
 {
-    for (size_t i = 0; i < sizeof WIDTHS / sizeof *WIDTHS; i++) measure(operation->name, operation, bf16, WIDTHS[i]);
+    for (size_t i = 0; i < sizeof WIDTHS / sizeof *WIDTHS; i++) measure(operation->name, operation, bf16, WIDTHS[i], 0);
     if (operation->picks) return;
     for (size_t i = 0; i < sizeof ODD_WIDTHS / sizeof *ODD_WIDTHS; i++)
-        measure("odd_widths", operation, bf16, ODD_WIDTHS[i]);
+        measure("odd_widths", operation, bf16, ODD_WIDTHS[i], 0);
+    for (int rows = 1; bf16 && rows <= 8; rows *= 8) {
+        measure("few_rows", operation, bf16, 4096, rows);
+        measure("few_rows", operation, bf16, WIDEST, rows);
+    }
 }
 
 BENCH(run)

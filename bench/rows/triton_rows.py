@@ -117,6 +117,8 @@ def variants(
         out = torch.empty_like(x)
         kernel, arguments = normalize, [out, x, weight, bias, operation]
         tiles = [(2048, 4), (4096, 4)] if whole <= 4096 else [(8192, 16), (min(whole, 32768), 32)]
+        if height <= 8 and whole <= 4096:  # a few rows are sooner done with more threads
+            tiles = [(whole, 8), (whole, 16)]
 
     def run(launch: Callable[[], object]) -> torch.Tensor:
         launch()
@@ -127,5 +129,5 @@ def variants(
         rows, cols = max(1, elements // whole), min(whole, elements)
         grid, words = (triton.cdiv(height, rows),), [*arguments, height, width, rows, cols]
         kernel.warmup(*words, grid=grid, num_warps=warps)
-        found[f"Triton, {rows} x {cols}"] = partial(run, partial(kernel[grid], *words, num_warps=warps))
+        found[f"Triton, {rows} x {cols}, {warps} warps"] = partial(run, partial(kernel[grid], *words, num_warps=warps))
     return found

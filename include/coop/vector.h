@@ -62,7 +62,7 @@ COOP__INLINE void coop_unpack_f16(float *to, coop_vector v)
 COOP__INLINE void coop_unpack_bf16(float *to, coop_vector v)
 {
     COOP_UNROLL
-    for (int i = 0; i < 8; i++) to[i] = coop__bits_f32(i % 2 ? v.u32[i / 2] & 0xffff0000 : v.u32[i / 2] << 16);
+    for (int i = 0; i < 8; i++) to[i] = coop__widen_bf16_in_pair(v.u32[i / 2], i % 2);
 }
 
 COOP__INLINE coop_vector coop_pack_f16(const float *from)

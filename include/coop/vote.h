@@ -61,6 +61,13 @@ COOP__LAZY coop__u32 coop__match_ranks(coop_group g, const void *x, coop__elemen
 {
     coop__lanes lanes = coop__warp_call(&g);
     coop__u64 bits = coop__read_bits(element, x);
+    /* On a GPU, eight ballots take less time than a match of many different values: sort_large. */
+    if (COOP__PTX && COOP__BYTES(element) == 1 && COOP__MASK(&lanes) == COOP__ALL_LANES) {
+        coop__lane_mask alike = lanes.mask;
+        COOP_UNROLL
+        for (coop__u32 bit = 1; bit < 256; bit *= 2) alike &= coop__lanes_alike((coop__u32)bits, bit);
+        return coop__by_rank(&lanes, alike);
+    }
     coop__lane_mask same = COOP__IS_WIDE(element) ? coop__match(COOP__MASK(&lanes), bits)
                                                   : coop__match_word(COOP__MASK(&lanes), (coop__u32)bits);
     return coop__by_rank(&lanes, same & lanes.mask);

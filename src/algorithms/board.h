@@ -25,26 +25,30 @@ enum {
 typedef struct {
     board_word *words;
     unsigned stamp, number;
+    unsigned count; /* of the blocks that draw one. A block that is alone leaves the board untouched */
 } ticket;
 
 /* One thread of each block calls, and passes the result to share_ticket. It need not wait for it meanwhile. */
-COOP_FN board_word draw_ticket(board_word *board) { return coop_atomic_add(&board[TICKETS], 1); }
+COOP_FN board_word draw_ticket(board_word *board, unsigned count)
+{
+    return count > 1 ? coop_atomic_add(&board[TICKETS], 1) : 0;
+}
 
-COOP_FN ticket share_ticket(coop_group block, board_word *board, board_word drawn)
+COOP_FN ticket share_ticket(coop_group block, board_word *board, unsigned count, board_word drawn)
 {
     COOP_SHARED(board_word, shown, 1);
     if (coop_thread_rank(block) == 0) *shown = drawn;
     coop_sync_aligned(block); /* the ticket is written before any thread reads it */
-    ticket own = {board, (unsigned)(*shown >> 32) | STAMP_BIT, (unsigned)*shown};
+    ticket own = {board, (unsigned)(*shown >> 32) | STAMP_BIT, (unsigned)*shown, count};
     return own;
 }
 
-COOP_FN ticket take_ticket(coop_group block, board_word *board)
+COOP_FN ticket take_ticket(coop_group block, board_word *board, unsigned count)
 {
-    return share_ticket(block, board, coop_thread_rank(block) == 0 ? draw_ticket(board) : 0);
+    return share_ticket(block, board, count, coop_thread_rank(block) == 0 ? draw_ticket(board, count) : 0);
 }
 
-COOP_FN bool is_last(coop_group block, ticket own) { return own.number == coop_num_blocks(block) - 1; }
+COOP_FN bool is_last(ticket own) { return own.number == own.count - 1; }
 
 enum { VALUE_WORDS = sizeof(value) / 4 };
 
@@ -84,6 +88,7 @@ COOP_FN value await(ticket own, unsigned place)
 COOP_FN void sweep(ticket own, board_word notices)
 {
     board_word *word = notice_at(own, 0);
+    COOP__ROLLED
     for (board_word *end = word + notices * NOTICE_WORDS; word < end; word++) {
         board_word seen = coop_atomic_load(word);
         if (seen >> 32 != own.stamp) coop_atomic_cas(word, seen, 0);
@@ -93,7 +98,7 @@ COOP_FN void sweep(ticket own, board_word notices)
 /* Every block calls. The one with the last ticket readies the board for the next launch. */
 COOP_FN void leave_board(coop_group block, ticket own, unsigned notices)
 {
-    if (!is_last(block, own) || coop_thread_rank(block) != 0) return;
+    if (!is_last(own) || own.count == 1 || coop_thread_rank(block) != 0) return;
     coop_atomic_store(&own.words[TICKETS], (board_word)(own.stamp + 1) << 32);
     coop_atomic_max(&own.words[EXTENT], notices);
     if (own.stamp % SWEEP_LAUNCHES == SWEEP_LAUNCHES - 1) sweep(own, coop_atomic_load(&own.words[EXTENT]));

@@ -1,15 +1,14 @@
-/* What the host tells a whole-array kernel, and the sizes that the two agree on. */
+/* What the host tells a kernel of reduce, scan, select or segmented reduce, and the sizes that the two agree on. */
 #ifndef COOP__ALGORITHMS_JOB_H
 #define COOP__ALGORITHMS_JOB_H
 
-#include <coop/types.h>
+#include "common.h"
 
 /*
  * These sizes fix the order of float additions, so none of them depends on the device.
  * A run is one thread's share of a tile. Its odd number of vectors keeps a warp's runs in different banks.
  */
 enum {
-    VECTOR_BYTES = 16,
     RUN_VECTORS = 7,
 
     SCAN_THREADS = 384, /* also select's: scan_large, select_large */
@@ -22,18 +21,15 @@ enum {
     SEGMENTED_THREADS = 256, /* segmented_sum */
     SEGMENTED_TILE_BYTES = SEGMENTED_THREADS * RUN_VECTORS * VECTOR_BYTES,
     SEGMENTED_BLOCKS = 4096, /* about the most */
+
+    /* A block takes a whole segment where there are few, of nearly the same length, within these: segmented_even. */
+    MOST_EVEN_SEGMENTS = 1024,
+    SHORTEST_EVEN_SEGMENT = 256,
+    LONGEST_EVEN_SEGMENT = 16384,
 };
 
 /* See board.h. A notice has a 32-byte sector to itself, apart from the polls of its neighbours: scan_large. */
 enum { BOARD_HEADER_WORDS = 32, NOTICE_WORDS = 4 };
-
-/*
- * Turns an element's bits into an unsigned key of the same order: x ^ flip, and also ^ magnitude if x is negative.
- * `magnitude` is all bits but the sign for floats, and 0 for integers.
- */
-typedef struct {
-    unsigned long long flip, magnitude;
-} coop__key_map;
 
 typedef struct {
     void *output;
@@ -41,6 +37,7 @@ typedef struct {
     coop_index count;
     unsigned long long *board;
     coop__key_map keys;
+    coop__storage storage;
     union {
         struct {
             const void *seed; /* an element that comes before the input, or null */
@@ -56,17 +53,11 @@ typedef struct {
             const void *offsets;
             coop_index segments;
             coop_index share; /* each block's, of the elements and segments together */
+            unsigned shares;  /* the launch may have more blocks */
+            int even_length;  /* if no segment is longer, they are even; or 0 */
             bool wide_offsets;
         } segmented;
     };
 } coop__job;
-
-/* A checked program links two copies of each kernel. */
-#ifdef COOP__CHECKED
-#define KERNEL_NAME(algorithm, instance) KERNEL_NAME_WITH(coop__checked_, algorithm, instance)
-#else
-#define KERNEL_NAME(algorithm, instance) KERNEL_NAME_WITH(coop__, algorithm, instance)
-#endif
-#define KERNEL_NAME_WITH(prefix, algorithm, instance) prefix##algorithm##_##instance
 
 #endif

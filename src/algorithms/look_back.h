@@ -16,7 +16,7 @@ enum { ROW_TILES = COOP_WARP_SIZE, PAGE_ROWS = COOP_WARP_SIZE, PAGE_TILES = ROW_
 enum { RECENT_ROWS = 4 };
 
 /* The tiles' notices come first, and then the rows'. A page's takes the place of its last row, which nobody needs. */
-COOP_FN unsigned row_notice(coop_group block, unsigned row) { return (unsigned)coop_num_blocks(block) + row; }
+COOP_FN unsigned row_notice(ticket own, unsigned row) { return own.count + row; }
 
 /* The calling lane's part of the prefix. The warps below RECENT_ROWS go back a row each, and the next has the rest. */
 COOP_FN value await_part(coop_group block, ticket own)
@@ -27,7 +27,7 @@ COOP_FN value await_part(coop_group block, ticket own)
     bool is_wanted = row - warp >= page_row && place < tile;
     if (warp == RECENT_ROWS) {
         int older = lane == PAGE_ROWS - 1 ? page_row - 1 : page_row + lane;
-        place = (int)row_notice(block, (unsigned)older);
+        place = (int)row_notice(own, (unsigned)older);
         is_wanted = older < page_row ? older >= 0 : older <= row - RECENT_ROWS;
     }
     return is_wanted ? await(own, (unsigned)place) : NEUTRAL;
@@ -39,8 +39,12 @@ COOP_FN value look_back(coop_group block, ticket own, value total)
     COOP_SHARED(value, parts, RECENT_ROWS + 1);
     int warp = (int)coop_warp_id(block);
     bool is_root = coop_thread_rank(block) == 0, ends_page = own.number % PAGE_TILES == PAGE_TILES - 1;
-    unsigned row = row_notice(block, own.number / ROW_TILES);
+    unsigned row = row_notice(own, own.number / ROW_TILES);
 
+    if (own.count == 1) {
+        coop_sync_aligned(block); /* as the callers expect */
+        return NEUTRAL;
+    }
     if (is_root) post(own, own.number, total);
     if (warp <= RECENT_ROWS) {
         value part = coop_reduce(coop_this_warp(block), await_part(block, own), FOLD);

@@ -42,19 +42,20 @@ COOP_KERNEL(KERNEL_NAME(scan, INSTANCE), scanners, (coop__job, job))
 {
     COOP_SHARED(element, tile, SCAN_TILE);
     coop_group block = coop_this_block(self);
-    ticket own = take_ticket(block, job.board);
+    begin_kernel(self);
+    ticket own = take_ticket(block, job.board, (unsigned)coop_num_blocks(self));
     coop_index first = (coop_index)own.number * SCAN_TILE;
     int count = (int)lesser(job.count - first, SCAN_TILE);
 
-    fetch_tile(block, tile, (const element *)job.input + first, count);
-    value seed = job.scan.seed ? to_value(job.keys, *(const element *)job.scan.seed) : NEUTRAL;
-    coop_copy_wait(block);
+    fetch_tile(block, &job, tile, first, count);
+    value seed = job.scan.seed ? to_value(job.keys, load_element(job.storage, job.scan.seed, 0)) : NEUTRAL;
+    await_tile(block, &job, tile);
 
     value total, before_run = coop_exclusive_scan_total(block, fold_run(&job, own_run(block, tile)), FOLD, &total);
     value before_tile = combine(seed, look_back(block, own, total));
     scan_run(&job, own_run(block, tile), combine(before_tile, before_run));
     coop_sync_aligned(block); /* every run is scanned before other threads store it */
-    store_tile(block, (element *)job.output + first, tile, count);
+    store_tile(block, &job, first, tile, count);
 }
 
 #endif

@@ -15,6 +15,9 @@
 /* Offsets that a thread loads at once: segmented_sum. */
 enum { MARK_BATCH = 8, EMIT_BATCH = 4 };
 
+/* Elements of an even segment that a thread loads at once: segmented_even. */
+enum { EVEN_BATCH = 4 * PER_VECTOR };
+
 typedef COOP_SHAPE(block(SEGMENTED_THREADS), grid(COOP_DYNAMIC), min_blocks(5)) walkers;
 
 /* A block's view of its share, from the tile that it has reached. Places count from that tile's start. */
@@ -28,13 +31,14 @@ typedef struct {
     int done, left;     /* the share's segments before that one, and those that it has yet to end */
 } window;
 
-/* Clamped to the input. Negative offsets read as large ones. */
 COOP_FN coop_index offset_at(const coop__job *job, coop_index index)
 {
-    const void *offsets = job->segmented.offsets;
-    unsigned long long offset =
-        job->segmented.wide_offsets ? ((const unsigned long long *)offsets)[index] : ((const unsigned *)offsets)[index];
-    return offset < (unsigned long long)job->count ? (coop_index)offset : job->count;
+    return clamped_offset(job->segmented.offsets, job->segmented.wide_offsets, index, job->count);
+}
+
+COOP_FN void store_result(const coop__job *job, coop_index segment, value result)
+{
+    store_element(job->storage, job->output, segment, to_element(job->keys, result));
 }
 
 /*
@@ -170,7 +174,6 @@ COOP_FN value fold_between(const window *w, int begin, int end)
 /* Writes the results of `ending` segments. That of the share's first is not whole yet, and goes to `head`. */
 COOP_FN void emit_segments(coop_group block, const coop__job *job, const window *w, int ending, value *head)
 {
-    element *results = (element *)job->output + w->segment;
     for (int first = (int)coop_thread_rank(block); first < ending; first += EMIT_BATCH * SEGMENTED_THREADS) {
         int begins[EMIT_BATCH], ends[EMIT_BATCH];
         COOP_UNROLL
@@ -186,7 +189,7 @@ COOP_FN void emit_segments(coop_group block, const coop__job *job, const window 
             if (i == 0 && w->done + s == 0)
                 *head = fold_between(w, w->begin, ends[i]);
             else
-                results[s] = to_element(job->keys, fold_between(w, begins[i], ends[i]));
+                store_result(job, w->segment + s, fold_between(w, begins[i], ends[i]));
         }
     }
 }
@@ -198,7 +201,53 @@ COOP_FN void finish_first(coop_group block, const coop__job *job, coop_index fir
     coop_index began_in = (coop_index)(steps_before / (unsigned long long)job->segmented.share);
     COOP_FOR (i, block, own.number - began_in) head = combine(head, await(own, (unsigned)(began_in + i)));
     head = coop_reduce(block, head, FOLD);
-    if (coop_thread_rank(block) == 0) ((element *)job->output)[first] = to_element(job->keys, head);
+    if (coop_thread_rank(block) == 0) store_result(job, first, head);
+}
+
+/* Every block reads all the offsets, and so all come to the same verdict. */
+COOP_FN bool are_even(coop_group block, const coop__job *job)
+{
+    bool is_even = true;
+    COOP_UNROLL
+    for (int first = 0; first < MOST_EVEN_SEGMENTS; first += SEGMENTED_THREADS) {
+        coop_index s = lesser(first + coop_thread_rank(block), job->segmented.segments - 1);
+        is_even &= offset_at(job, s + 1) - offset_at(job, s) <= job->segmented.even_length;
+    }
+    return coop_all(block, is_even);
+}
+
+/* The calling thread's part of an even segment. */
+COOP_FN value fold_even(coop_group block, const coop__job *job, coop__storage storage, coop_index begin, int length)
+{
+    value total = NEUTRAL;
+    for (int first = (int)coop_thread_rank(block); first < length; first += EVEN_BATCH * SEGMENTED_THREADS) {
+        const void *from = element_at(storage, job->input, begin + first);
+        int left = length - first;
+        element batch[EVEN_BATCH];
+        COOP_UNROLL
+        for (int i = 0; i < EVEN_BATCH; i++)
+            batch[i] = i * SEGMENTED_THREADS < left ? load_element(storage, from, i * SEGMENTED_THREADS) : 0;
+        COOP_UNROLL
+        for (int i = 0; i < EVEN_BATCH; i++)
+            total = combine(total, i * SEGMENTED_THREADS < left ? to_value(job->keys, batch[i]) : NEUTRAL);
+    }
+    return total;
+}
+
+/* Even segments need no path: each has a block. Returns false if they are not even. */
+COOP_FN bool reduce_even(coop_group block, const coop__job *job)
+{
+    coop_index segments = job->segmented.segments, s = coop_block_id(block);
+    coop_index begin = offset_at(job, lesser(s, segments)), end = offset_at(job, lesser(s + 1, segments));
+    if (!are_even(block, job)) return false;
+    if (s >= segments) return true;
+
+    int length = end > begin ? (int)(end - begin) : 0;
+    value total = has_halves(job->storage) ? fold_even(block, job, job->storage, begin, length)
+                                           : fold_even(block, job, STORED_WHOLE, begin, length);
+    total = coop_reduce(block, total, FOLD);
+    if (coop_thread_rank(block) == 0) store_result(job, s, total);
+    return true;
 }
 
 COOP_KERNEL(KERNEL_NAME(segmented, INSTANCE), walkers, (coop__job, job))
@@ -208,17 +257,21 @@ COOP_KERNEL(KERNEL_NAME(segmented, INSTANCE), walkers, (coop__job, job))
     COOP_SHARED(value, carries, SEGMENTED_THREADS + 1);
     coop_group block = coop_this_block(self);
     bool is_root = coop_thread_rank(block) == 0;
+    begin_kernel(self);
+    if (job.segmented.even_length && reduce_even(block, &job)) return;
+    if (coop_block_id(self) >= job.segmented.shares) return;
+
     marks[coop_thread_rank(block)] = 0;
-    ticket own = take_ticket(block, job.board);
+    ticket own = take_ticket(block, job.board, job.segmented.shares);
     window w = {tile, marks, carries, 0, 0, 0, 0, 0, 0};
     find_share(block, &job, own, &w);
 
     if (is_root && w.begin > 0) mark_end(&w, w.begin); /* keeps out the elements before the share */
     value head = NEUTRAL, carry = NEUTRAL;
     for (;;) {
-        fetch_tile(block, tile, (const element *)job.input + w.start, w.end < SEGMENTED_TILE ? w.end : SEGMENTED_TILE);
+        fetch_tile(block, &job, tile, w.start, w.end < SEGMENTED_TILE ? w.end : SEGMENTED_TILE);
         int ending = mark_segments(block, &job, &w);
-        coop_copy_wait(block); /* the marks are all set, too */
+        await_tile(block, &job, tile); /* the marks are all set, too */
         scan_segments(block, &job, &w, carry);
         coop_sync_aligned(block); /* the tile and the carries are written before other threads read them */
         emit_segments(block, &job, &w, ending, &head);
@@ -234,9 +287,10 @@ COOP_KERNEL(KERNEL_NAME(segmented, INSTANCE), walkers, (coop__job, job))
         coop_sync_aligned(block); /* they are read before the next tile overwrites them */
     }
 
-    if (is_root) post(own, own.number, fold_between(&w, w.done ? place_of(&w, low_end(&job, &w, -1)) : w.begin, w.end));
+    if (is_root && own.count > 1)
+        post(own, own.number, fold_between(&w, w.done ? place_of(&w, low_end(&job, &w, -1)) : w.begin, w.end));
     if (w.done) finish_first(block, &job, w.segment - w.done, own, head);
-    leave_board(block, own, (unsigned)coop_num_blocks(self));
+    leave_board(block, own, own.count);
 }
 
 #endif

@@ -39,16 +39,17 @@ COOP_KERNEL(KERNEL_NAME(select, INSTANCE), selectors, (coop__job, job))
     COOP_SHARED(element, tile, SCAN_TILE);
     unsigned char *flags = (unsigned char *)coop_dynamic_shared(self);
     coop_group block = coop_this_block(self);
-    ticket own = take_ticket(block, job.board);
+    begin_kernel(self);
+    ticket own = take_ticket(block, job.board, (unsigned)coop_num_blocks(self));
     coop_index first = (coop_index)own.number * SCAN_TILE;
     int count = (int)lesser(job.count - first, SCAN_TILE), rank = (int)coop_thread_rank(block);
 
-    fetch_tile(block, tile, (const element *)job.input + first, count);
+    fetch_tile(block, &job, tile, first, count);
     if (job.select.flags) {
         coop_copy_async(block, flags, job.select.flags + first, count);
         for (int i = count + rank; i < SCAN_TILE; i += SCAN_THREADS) flags[i] = 0;
     }
-    coop_copy_wait(block);
+    await_tile(block, &job, tile);
 
     coop_vector run[RUN_VECTORS];
     COOP_UNROLL
@@ -63,8 +64,8 @@ COOP_KERNEL(KERNEL_NAME(select, INSTANCE), selectors, (coop__job, job))
         if (chosen & 1U << i) tile[place++] = run[i / PER_VECTOR].VIEW[i % PER_VECTOR];
 
     coop_index kept_before = (coop_index)look_back(block, own, (value)kept); /* its barrier ends the packing */
-    store_tile(block, (element *)job.output + kept_before, tile, kept);
-    if (is_last(block, own) && rank == 0) *job.select.kept = kept_before + kept;
+    store_tile(block, &job, kept_before, tile, kept);
+    if (is_last(own) && rank == 0) *job.select.kept = kept_before + kept;
 }
 
 #endif

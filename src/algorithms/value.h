@@ -1,14 +1,16 @@
 /*
- * The arithmetic of one instance of the kernels. Each file of instances/ includes coop.h, and then defines:
+ * The arithmetic of one instance of the kernels. Its file of instances/ includes coop.h, and then defines:
  *
  *     INSTANCE   the end of its kernels' names
  *     element    the type in memory, and VIEW, the field of a coop_vector that has it
  *     value      the type that is folded
+ *     TAKES_HALVES  1 if the elements may be stored in 16 bits
  *     BY_KEY     0 to add values. 1 to take the least of unsigned keys, which serves min and max of every type
  */
 #ifndef COOP__ALGORITHMS_VALUE_H
 #define COOP__ALGORITHMS_VALUE_H
 
+#include "element.h"
 #include "job.h"
 
 enum { PER_VECTOR = VECTOR_BYTES / sizeof(element) };
@@ -40,9 +42,5 @@ COOP_FN element to_element(coop__key_map keys, value key)
 
 COOP_FN value combine(value a, value b) { return a + b; }
 #endif
-
-COOP_FN bool is_vector_aligned(const void *pointer) { return (uintptr_t)pointer % VECTOR_BYTES == 0; }
-
-COOP_FN coop_index lesser(coop_index a, coop_index b) { return a < b ? a : b; }
 
 #endif

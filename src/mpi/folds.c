@@ -42,6 +42,10 @@ typedef struct {
 
 static coop_status check_arguments(const request *r)
 {
+    if (is_half(r->type)) { /* each rank's total would be rounded */
+        return coop__fail(COOP_INVALID, "%s: the type is %s, but only types of 32 and 64 bits are supported", r->call,
+                          facts_of(r->type).name);
+    }
     if (r->what != REDUCE) return coop__check_scan(r->call, r->output, r->input, r->count, r->type, r->op, r->stream);
     return coop__check_reduce(r->call, r->output, r->input, r->count, r->type, r->op, r->stream);
 }

@@ -8,6 +8,8 @@
 
 enum {
     SMALLEST_BYTES = 4096,
+    /* From this size on, a buffer is worth the wait that freeing it takes. */
+    LARGE_BYTES = 4 << 20,
     /* Nothing tells when another library destroys its stream, so the buffers unused for longest are freed past this. */
     MOST_IDLE = 128,
 };
@@ -70,14 +72,56 @@ static coop_status trim(const coop__scratch_source *source, coop__u64 context)
     return status;
 }
 
-/* Sizes double, and an outgrown buffer stays in the pool: freeing it would wait for the stream. */
+/* A large idle buffer of the context: one that `wanted` has outgrown, or `any`. */
+static coop__loan *take_large(const coop__loan *wanted, bool any)
+{
+    coop__lock(LOCK_SCRATCH);
+    coop__loan **link = &idle;
+    for (; *link; link = &(*link)->next) {
+        if ((*link)->bytes < LARGE_BYTES || (*link)->stream.context != wanted->stream.context) continue;
+        if (any || serves(*link, wanted->purpose, 0, wanted->stream)) break;
+    }
+    coop__loan *scratch = unlink_at(link);
+    coop__unlock(LOCK_SCRATCH);
+    return scratch;
+}
+
+static coop_status free_large(const coop__scratch_source *source, const coop__loan *wanted, bool any)
+{
+    coop_status status = COOP_OK;
+    for (coop__loan *large; !status && (large = take_large(wanted, any));) {
+        status = source->release(large->memory);
+        free(large);
+    }
+    return status;
+}
+
+/* Small sizes double. Large ones grow by an eighth at most. */
+static size_t rounded_up(size_t bytes)
+{
+    size_t power = SMALLEST_BYTES;
+    while (power < bytes && power <= SIZE_MAX / 2) power *= 2;
+    if (power <= LARGE_BYTES || power < bytes) return power < bytes ? bytes : power;
+    size_t step = power / 16;
+    return (bytes + step - 1) / step * step;
+}
+
+/*
+ * A small buffer that is outgrown stays in the pool, since freeing it would wait for the GPU. A large one is freed, and
+ * so are all large ones before memory runs out. Nothing is freed during a capture.
+ */
 static coop_status create(const coop__scratch_source *source, coop__loan *scratch, size_t bytes)
 {
-    scratch->bytes = SMALLEST_BYTES;
-    while (scratch->bytes < bytes) scratch->bytes = scratch->bytes > SIZE_MAX / 2 ? bytes : 2 * scratch->bytes;
+    scratch->bytes = rounded_up(bytes);
     scratch->needs_clearing = true;
+    if (scratch->stream.capturing) return source->allocate(&scratch->memory, scratch->bytes);
 
-    coop_status status = scratch->stream.capturing ? COOP_OK : trim(source, scratch->stream.context);
+    coop_status status = trim(source, scratch->stream.context);
+    if (!status) status = free_large(source, scratch, false);
+    if (!status) status = source->allocate(&scratch->memory, scratch->bytes);
+    if (status != COOP_NO_MEMORY) return status;
+    scratch->bytes = bytes;
+    status = free_large(source, scratch, true);
     return status ? status : source->allocate(&scratch->memory, scratch->bytes);
 }
 

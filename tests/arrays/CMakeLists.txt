@@ -2,7 +2,7 @@
 add_compile_definitions(_GNU_SOURCE)
 include_directories(${PROJECT_SOURCE_DIR}/src)
 
-foreach(name reduce_scan select segmented same_bits calls)
+foreach(name reduce_scan select segmented same_bits calls sort top_k rows sample refusals queues)
     coop_add_program(arrays_${name} ${name}.c GPU_COMPILER none) # the kernels are the library's
     coop_add_backend_tests(arrays.${name} arrays_${name})
 endforeach()

@@ -47,16 +47,7 @@ static void test_refusals(void)
     REFUSED(SEGMENTED(offsets, COOP_I64, -2), "the length of the results is -2");
     REFUSED(SEGMENTED(out, COOP_I32, 2), "overlap");
 
-    for (coop_type half = COOP_F16; half <= COOP_BF16; half++) {
-        const char *named = half == COOP_F16 ? "the type is COOP_F16, but" : "the type is COOP_BF16, but";
-        REFUSED(coop_device_reduce(out, in, 2, half, COOP_SUM, NULL), named);
-        REFUSED(coop_device_inclusive_scan(out, in, 2, half, COOP_MAX, NULL), named);
-        REFUSED(coop_device_exclusive_scan(out, in, 0, half, COOP_SUM, NULL), named);
-        REFUSED(coop_device_select(out, kept, in, flags, 2, half, NULL), named);
-        REFUSED(coop_device_select_if(out, kept, in, 2, half, COOP_LESS, &zero, NULL), named);
-        REFUSED(coop_device_segmented_reduce(out, in, 2, offsets, COOP_I64, 2, half, COOP_SUM, NULL), named);
-        REFUSED(SEGMENTED(offsets, half, 2), "F16, but must be an integer");
-    }
+    REFUSED(SEGMENTED(offsets, COOP_BF16, 2), "COOP_BF16, but must be an integer");
     check_array(output);
     check_array(count);
 }
@@ -150,7 +141,8 @@ static void test_stamps_come_round(void)
     worker first = new_worker(1, NULL), second = new_worker(2, NULL);
     work(&first);
     CHECK(wind_board(UINT32_MAX)[5 * NOTICE_WORDS] != 0);
-    CHECK_OK(coop_device_reduce(second.sums.device, NULL, 0, COOP_I64, COOP_SUM, NULL));
+    CHECK_OK(coop_device_reduce(second.sums.device, second.input.device, REDUCE_STEP_BYTES / 8 + 1, COOP_I64, COOP_SUM,
+                                NULL));
     CHECK_EQUAL(wind_board(0)[5 * NOTICE_WORDS], 0);
     work(&second);
     check_array(second.sums);

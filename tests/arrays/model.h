@@ -15,14 +15,17 @@ static const coop_op all_ops[] = {COOP_SUM, COOP_MIN, COOP_MAX};
 typedef long double number;
 _Static_assert(sizeof(number) > 8, "the model needs a long double that is wider than double");
 
-TEST_FN size_t bytes_of(coop_type type) { return type >= COOP_I64 ? 8 : 4; }
-TEST_FN bool is_real(coop_type type) { return type == COOP_F32 || type == COOP_F64; }
-TEST_FN coop_index tile_of(coop_type type) { return SCAN_TILE_BYTES / (coop_index)bytes_of(type); }
+TEST_FN bool is_half(coop_type type) { return type >= COOP_F16; }
+TEST_FN size_t bytes_of(coop_type type) { return is_half(type) ? 2 : type >= COOP_I64 ? 8 : 4; }
+TEST_FN bool is_real(coop_type type) { return type == COOP_F32 || type >= COOP_F64; }
+/* The bytes that an element takes in a kernel. */
+TEST_FN coop_index held_bytes_of(coop_type type) { return bytes_of(type) == 8 ? 8 : 4; }
+TEST_FN coop_index tile_of(coop_type type) { return SCAN_TILE_BYTES / held_bytes_of(type); }
 
 TEST_FN value_type value_type_of(coop_type type)
 {
-    static const value_type types[] = {
-        [COOP_I32] = I32, [COOP_U32] = U32, [COOP_F32] = F32, [COOP_I64] = I64, [COOP_U64] = U64, [COOP_F64] = F64};
+    static const value_type types[] = {[COOP_I32] = I32, [COOP_U32] = U32, [COOP_F32] = F32, [COOP_I64] = I64,
+                                       [COOP_U64] = U64, [COOP_F64] = F64, [COOP_F16] = F16, [COOP_BF16] = BF16};
     return types[type];
 }
 
@@ -36,7 +39,7 @@ TEST_FN number number_in(coop_type type, value x)
     case COOP_F32: return x.f32;
     case COOP_I64: return (number)x.i64;
     case COOP_U64: return (number)x.u64;
-    default: return x.f64;
+    default: return to_real(value_type_of(type), x);
     }
 }
 
@@ -46,17 +49,20 @@ typedef struct {
     coop_op op;
     value total;
     bool started;
+    double half_sum; /* a sum of halves is rounded only once */
 } fold;
 
 TEST_FN fold new_fold(coop_type type, coop_op op)
 {
-    return (fold){type, op, identity_of(value_type_of(type), op), op == COOP_SUM};
+    return (fold){type, op, identity_of(value_type_of(type), op), op == COOP_SUM, 0};
 }
 
 TEST_FN void fold_in(fold *f, value x)
 {
     f->total = f->started ? apply_op(value_type_of(f->type), f->op, f->total, x) : x;
     f->started = true;
+    if (is_half(f->type) && f->op == COOP_SUM)
+        f->total = real_value(f->type, f->half_sum += (double)number_in(f->type, x));
 }
 
 /* Floats to be added are small integers, so that every order of additions gives the serial answer. */
@@ -66,7 +72,8 @@ TEST_FN value random_value(uint64_t *state, coop_type type, coop_op op)
     if (!is_real(type)) return from_bits(value_type_of(type), test_random(state));
     if (op == COOP_SUM) return real_value(type, test_between(state, -9, 9));
     int pick = test_between(state, 0, 15);
-    return real_value(type, pick < COUNT_OF(special) ? special[pick] : (test_uniform(state) - 0.5) * 1e6);
+    return real_value(type, pick < COUNT_OF(special) ? special[pick]
+                                                     : (test_uniform(state) - 0.5) * (type == COOP_F16 ? 1e5 : 1e6));
 }
 
 /* The same elements on the host and on the device, where they end with their allocation. */

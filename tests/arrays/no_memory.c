@@ -17,6 +17,7 @@ int main(void)
     mock_cuda.on_launch = count_launch;
     float *array = TEST_DEVICE(float, 1); /* nothing ever runs here, so the length need not be true */
     CHECK_ERROR(coop_device_inclusive_scan(array, array, 1LL << 38, COOP_F32, COOP_SUM, NULL), COOP_NO_MEMORY, "bytes");
+    CHECK_ERROR(coop_device_sort(array, array, 1LL << 38, COOP_F32, COOP_ASCENDING, NULL), COOP_NO_MEMORY, "bytes");
     CHECK_EQUAL(launches, 0);
     CHECK_EQUAL(mock_cuda.live_allocations, 1);
     return test_end();

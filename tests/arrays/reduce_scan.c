@@ -53,7 +53,7 @@ static void around(length_test *test, coop_type type, coop_op op, coop_index bou
 /* The CPU tries every boundary on one type and operator for each kernel, and little on the others. */
 static bool stands_for_kernel(coop_type type, coop_op op)
 {
-    if (op == COOP_SUM) return type != COOP_U32 && type != COOP_I64;
+    if (op == COOP_SUM) return type != COOP_U32 && type != COOP_I64 && type != COOP_F16;
     return type == (op == COOP_MIN ? COOP_F32 : COOP_I64);
 }
 
@@ -107,7 +107,7 @@ static void test_special_floats(coop_type type, coop_op op)
 
 int main(void)
 {
-    for (coop_type type = COOP_I32; type <= COOP_F64; type++) {
+    for (coop_type type = COOP_I32; type <= COOP_BF16; type++) {
         for (int i = 0; i < COUNT_OF(all_ops); i++) {
             test_small_boundaries(type, all_ops[i]);
             test_large_boundaries(type, all_ops[i]);

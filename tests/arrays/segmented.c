@@ -12,7 +12,7 @@ typedef struct {
 } layout;
 
 /* The elements that a block walks at a time. */
-static coop_index walk_of(coop_type type) { return SEGMENTED_TILE_BYTES / (coop_index)bytes_of(type); }
+static coop_index walk_of(coop_type type) { return SEGMENTED_TILE_BYTES / held_bytes_of(type); }
 
 /* With `few_blocks`, each block walks several tiles, as it otherwise does only in tens of millions of elements. */
 static coop_status reduce(array results, array input, array offsets, coop_op op, bool few_blocks)
@@ -66,8 +66,11 @@ static void test_layouts(coop_type type, coop_op op)
         {2 * tile, 0, 0, 0, 0, 1},    {tile, 1, 1, 0, 0, 0},
         {tile, 0, 4, 0, 0, 3},        {300, 20, 90, 0, 0, tile + 2},
         {3, tile, 2 * tile, 0, 0, 0}, {tile, 0, 1, tile / 4, 3 * tile, 0},
+        {7, 300, 500, 0, 0, 1},    /* even */
+        {9, 300, 300, 4, 4000, 0}, /* few and long, but not even */
     };
-    for (int i = 0; i < COUNT_OF(layouts); i++) test_layout(type, op, layouts[i]);
+    for (int i = 0; i < COUNT_OF(layouts); i++)
+        if (test_on_gpu() || !is_half(type) || i % 3 == (int)(op + type) % 3) test_layout(type, op, layouts[i]);
 }
 
 /* A block's share is a vector short of a tile, and each segment's end takes one step of it. */
@@ -119,10 +122,11 @@ int main(void)
         test_bad_offsets(COOP_I32, kind);
         test_bad_offsets(COOP_I64, kind);
     }
-    for (coop_type type = COOP_I32; type <= COOP_F64; type++)
+    for (coop_type type = COOP_I32; type <= COOP_BF16; type++)
         for (int i = 0; i < COUNT_OF(all_ops); i++) test_layouts(type, all_ops[i]);
     test_boundaries(COOP_F32);
     test_boundaries(COOP_U64);
+    test_layout(COOP_F32, COOP_MAX, (layout){2, 4097, 9000, 0, 0, 0});
     int long_one = (SEGMENTED_THREADS + 2) * (int)walk_of(COOP_U64);
     test_layout(COOP_U64, COOP_SUM, (layout){1, long_one, long_one, 0, 0, 0}); /* more notices than threads */
     if (test_on_gpu()) {

@@ -76,7 +76,7 @@ static void test_length(coop_type type, coop_index count)
 
 int main(void)
 {
-    for (coop_type type = COOP_I32; type <= COOP_F64; type++) {
+    for (coop_type type = COOP_I32; type <= COOP_BF16; type++) {
         coop_index tile = tile_of(type), run = tile / SCAN_THREADS;
         const coop_index boundaries[] = {1, run, COOP_WARP_SIZE * run, tile, 2 * tile, 32 * tile, 1024 * tile};
         int tried = COUNT_OF(boundaries) - (type != COOP_F32 && type != COOP_U64 ? 2 : test_on_gpu() ? 0 : 1);

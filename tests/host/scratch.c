@@ -90,6 +90,25 @@ static void test_loans(void)
     CHECK_ERROR(coop__scratch_borrow(&first, &purpose, SIZE_MAX, NULL), COOP_NO_MEMORY, "out of memory");
 }
 
+static void borrow_and_return(size_t bytes)
+{
+    coop__loan *loan = NULL;
+    REQUIRE_OK(coop__scratch_borrow(&loan, &purpose, bytes, NULL));
+    coop__scratch_return(loan, COOP_OK);
+}
+
+static void test_large_buffers_do_not_pile_up(void)
+{
+    borrow_and_return(5 << 20);
+    int live = mock_cuda.live_allocations;
+    for (size_t megabytes = 6; megabytes < 10; megabytes++) borrow_and_return(megabytes << 20);
+    CHECK_EQUAL(mock_cuda.live_allocations, live);
+
+    coop__loan *loan = NULL;
+    CHECK_ERROR(coop__scratch_borrow(&loan, &other_purpose, SIZE_MAX / 4, NULL), COOP_NO_MEMORY, "out of memory");
+    CHECK_EQUAL(mock_cuda.live_allocations, live - 1);
+}
+
 /* Returns null if it always had its buffer to itself. */
 static void *borrow_in_a_loop(void *failed)
 {
@@ -166,6 +185,7 @@ int main(void)
     test_one_for_each_stream();
     test_zeroing_and_growth();
     test_loans();
+    test_large_buffers_do_not_pile_up();
     test_threads_on_one_stream();
     test_graphs();
     test_short_lived_streams();

@@ -23,6 +23,11 @@ COOP__ANYWHERE float coop__widen_f16(unsigned short bits)
     return coop__word_float(sign | coop__float_word((float)size / (1 << 24)));
 }
 
+COOP_FN float coop__widen_bf16_in_pair(coop__u32 pair, bool is_second)
+{
+    return coop__word_float(is_second ? pair & 0xffff0000 : pair << 16);
+}
+
 COOP__ANYWHERE coop__u32 coop__narrow_bf16(float x) { return coop__round_to_bf16(x); }
 COOP_FN coop__u32 coop__narrow_f16_pair(float a, float b) { return coop__narrow_f16(a) | coop__narrow_f16(b) << 16; }
 COOP_FN coop__u32 coop__narrow_bf16_pair(float a, float b) { return coop__narrow_bf16(a) | coop__narrow_bf16(b) << 16; }

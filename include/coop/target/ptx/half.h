@@ -22,6 +22,16 @@ COOP__ANYWHERE float coop__widen_f16(unsigned short bits)
     return x;
 }
 
+/* As plain C, clang widens all that a thread holds ahead of its first use, and runs out of registers: softmax. */
+COOP__LAZY float coop__widen_bf16_in_pair(coop__u32 pair, bool is_second)
+{
+    if (is_second)
+        COOP__ASM("and.b32 %0, %0, 0xffff0000;" : "+r"(pair));
+    else
+        COOP__ASM("shl.b32 %0, %0, 16;" : "+r"(pair));
+    return coop__word_float(pair);
+}
+
 #if COOP__ARCH < 80
 COOP__ANYWHERE coop__u32 coop__narrow_bf16(float x) { return coop__round_to_bf16(x); }
 COOP_FN coop__u32 coop__narrow_f16_pair(float a, float b) { return coop__narrow_f16(a) | coop__narrow_f16(b) << 16; }

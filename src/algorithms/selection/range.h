@@ -1,0 +1,86 @@
+/*
+ * Searching for a threshold by digits from the top. Keys are ordered by their ordinals, and equal ones by their
+ * columns. A range holds the threshold. Each pass counts the range's keys by their next digit, and narrows it to one
+ * digit. Once it is down to one ordinal, the digits are those of the column. So ties take no method of their own.
+ */
+#ifndef COOP__ALGORITHMS_SELECTION_RANGE_H
+#define COOP__ALGORITHMS_SELECTION_RANGE_H
+
+#include "slice.h"
+
+/* The last key of some first part of the order. */
+typedef struct {
+    element key;
+    unsigned column;
+} bound;
+
+COOP_FN bool is_within(bound b, element key, unsigned column)
+{
+    return key < b.key || (key == b.key && column <= b.column);
+}
+
+/* The ordinals from `key` on that differ in the low `key_bits`, and likewise the columns. */
+typedef struct {
+    element key;
+    unsigned column;
+    int key_bits, column_bits;
+    int unused_bits; /* a half's ordinals have 16 zeros at the bottom */
+    int digit_bits;  /* the most that a pass takes */
+} range;
+
+COOP_FN range whole_range(const coop__key_rows *rows, unsigned columns, int bins)
+{
+    range r = {0,
+               0,
+               8 * (int)sizeof(element),
+               32 - coop_leading_zeros32(columns - 1),
+               has_halves(rows->storage) ? 16 : 0,
+               coop_trailing_zeros32((unsigned)bins)};
+    return r;
+}
+
+COOP_FN bool is_by_column(const range *r) { return r->key_bits == r->unused_bits; }
+
+/* How many bits this pass's digit has. */
+COOP_FN int digit_width(const range *r)
+{
+    int left = is_by_column(r) ? r->column_bits : r->key_bits - r->unused_bits;
+    return left < r->digit_bits ? left : r->digit_bits;
+}
+
+/* It stands for the digit of a key that is not in the range, and follows all others. */
+COOP_FN unsigned outside(const range *r) { return 1U << digit_width(r); }
+
+/* `by_column` is is_by_column(r), as a constant. */
+COOP_FN unsigned digit_of(const range *r, bool by_column, element key, unsigned column)
+{
+    int width = digit_width(r);
+    element digit =
+        by_column ? (column - r->column) >> (r->column_bits - width) : (key - r->key) >> (r->key_bits - width);
+    return digit < outside(r) && (!by_column || key == r->key) ? (unsigned)digit : outside(r);
+}
+
+COOP_FN void narrow_range(range *r, unsigned digit)
+{
+    int width = digit_width(r);
+    if (is_by_column(r)) {
+        r->column_bits -= width;
+        r->column += digit << r->column_bits;
+    } else {
+        r->key_bits -= width;
+        r->key += (element)digit << r->key_bits;
+    }
+}
+
+/* Whether the range has no digit left. A search ends sooner than that, unless its keys change under it. */
+COOP_FN bool is_spent(const range *r) { return is_by_column(r) && r->column_bits == 0; }
+
+/* The end of a range that has been narrowed. */
+COOP_FN bound end_of(const range *r)
+{
+    bound b = {r->key + ((element)1 << r->key_bits) - ((element)1 << r->unused_bits),
+               r->column + (1U << r->column_bits) - 1};
+    return b;
+}
+
+#endif

@@ -1,0 +1,228 @@
+/*
+ * One pass of a radix sort over long segments, which reads and writes each key once. Blocks draw tiles in order. A
+ * block ranks its tile by one byte, posts how many keys it has of each digit, and looks back over the earlier tiles'
+ * counts until it meets one that includes all before it.
+ */
+#ifndef COOP__ALGORITHMS_SORT_PASS_H
+#define COOP__ALGORITHMS_SORT_PASS_H
+
+#include "count.h"
+
+/* Where a pass reads and writes. Between passes the arrays hold ordinals. */
+typedef struct {
+    bool is_needed, is_first, is_last, to_output;
+} route;
+
+/*
+ * A segment skips the bytes in which none of its keys differ. Its passes alternate between the output and the spare
+ * arrays, and end in the output. So there is at least one, and in place their number is even.
+ */
+COOP_FN route route_of(const coop__sort_job *job, unsigned long long varying)
+{
+    unsigned possible = (1U << KEY_BYTES) - (1U << first_byte(job)), bytes = 0;
+    COOP_UNROLL
+    for (int byte = 0; byte < KEY_BYTES; byte++) bytes |= (varying >> byte * DIGIT_BITS) % DIGITS ? 1U << byte : 0;
+    bytes &= possible;
+    if (!bytes) bytes = 1U << first_byte(job);
+    unsigned skipped = possible & ~bytes;
+    if (job->is_in_place && coop_popcount32(bytes) % 2) bytes |= skipped & (0 - skipped);
+
+    int later = coop_popcount32(bytes >> job->pass >> 1);
+    route r = {(bytes >> job->pass & 1) != 0, coop_trailing_zeros32(bytes) == job->pass, later == 0, later % 2 == 0};
+    return r;
+}
+
+COOP_FN const void *keys_before(const coop__sort_job *job, route r)
+{
+    return r.is_first ? job->input : r.to_output ? job->spare_keys : job->output;
+}
+
+COOP_FN const unsigned *values_before(const coop__sort_job *job, route r)
+{
+    return r.is_first ? job->values : r.to_output ? job->spare_values : job->values_out;
+}
+
+/* A status has the pass's number plus 1 in its top byte, then whether it includes the earlier tiles, and a count. */
+#define STATUS_STAMP(pass) ((unsigned long long)((pass) + 1) << 56)
+#define STATUS_INCLUDES (1ULL << 55)
+#define STATUS_COUNT(status) ((coop_index)((status) % STATUS_INCLUDES))
+
+/* Statuses that a thread loads at once: sort_large. */
+enum { LOOK_BACK_BATCH = 4 };
+
+/* How many keys of the segment go before this tile's of one digit. `own` is that digit's status. */
+COOP_FN coop_index look_back(const coop__sort_job *job, const unsigned long long *own, unsigned earlier_tiles)
+{
+    coop_index before = 0;
+    for (;;) {
+        unsigned long long seen[LOOK_BACK_BATCH];
+        COOP_UNROLL
+        for (int i = 0; i < LOOK_BACK_BATCH; i++)
+            seen[i] = (unsigned)i < earlier_tiles ? coop_atomic_load(own - (i + 1) * DIGITS) : 0;
+        COOP_UNROLL
+        for (int i = 0; i < LOOK_BACK_BATCH; i++) {
+            if (seen[i] < STATUS_STAMP(job->pass)) break;
+            before += STATUS_COUNT(seen[i]);
+            if (seen[i] & STATUS_INCLUDES) return before;
+            own -= DIGITS;
+            earlier_tiles--;
+        }
+    }
+}
+
+/* A block's shared memory. */
+typedef struct {
+    unsigned *counters, *values;
+    element *keys;
+    coop_index *shifts; /* for each digit, from a place in the tile to one in the array */
+} tile_room;
+
+/* Moves the items from `first` up to `end` of the thread's values, which have that many `words`, to their places. */
+COOP_FN void stage_batch(const unsigned *from, int words, int first, int end, int left, const unsigned *places,
+                         unsigned *staged)
+{
+    unsigned long long batch[MOST_ITEMS];
+    COOP_UNROLL
+    for (int i = first; i < end; i++) {
+        batch[i] = 0;
+        if (i * COOP_WARP_SIZE >= left) continue;
+        batch[i] = words == 1 ? from[i * COOP_WARP_SIZE] : ((const unsigned long long *)from)[i * COOP_WARP_SIZE];
+    }
+    COOP_UNROLL
+    for (int i = first; i < end; i++) {
+        if (i * COOP_WARP_SIZE < left && words == 1) staged[places[i]] = (unsigned)batch[i];
+        if (i * COOP_WARP_SIZE < left && words == 2) ((unsigned long long *)staged)[places[i]] = batch[i];
+    }
+}
+
+COOP_FN void stage_values(coop_group block, const coop__sort_job *job, route r, tile t, const unsigned *places,
+                          unsigned *staged)
+{
+    const unsigned *from = values_before(job, r);
+    int first = first_place(block, job->tile_items), left = filled(t.count - first, job->tile_items * COOP_WARP_SIZE);
+    coop_index position = t.start + first;
+    if (!job->value_words || !left) return;
+    if (!from) {
+        FOR_ITEMS(i, MOST_ITEMS)
+        {
+            unsigned long long own = (unsigned long long)(position + i * COOP_WARP_SIZE);
+            if (i * COOP_WARP_SIZE < left && job->value_words == 1) staged[places[i]] = (unsigned)own;
+            if (i * COOP_WARP_SIZE < left && job->value_words == 2) ((unsigned long long *)staged)[places[i]] = own;
+        }
+    } else if (job->value_words == 1) {
+        stage_batch(from + position, 1, 0, MOST_ITEMS, left, places, staged);
+    } else {
+        stage_batch(from + 2 * position, 2, 0, MOST_ITEMS / 2, left, places, staged);
+        stage_batch(from + 2 * position, 2, MOST_ITEMS / 2, MOST_ITEMS, left, places, staged);
+    }
+}
+
+/* Keys of one digit are neighbours in the tile, and go to neighbouring places. Constants pick the common cases. */
+COOP_FN void write_tile(coop_group block, const coop__sort_job *job, route r, tile_room room, int count, int words,
+                        bool converts)
+{
+    enum { BATCH = 4 };
+    void *keys_out = r.to_output ? job->output : job->spare_keys;
+    unsigned *values_out = r.to_output ? job->values_out : job->spare_values;
+    for (int first = (int)coop_thread_rank(block); first < count; first += BATCH * PASS_THREADS) {
+        COOP_UNROLL
+        for (int i = first, n = 0; n < BATCH; n++, i += PASS_THREADS) {
+            element key = room.keys[i < count ? i : first];
+            coop_index to = room.shifts[digit_of(job, key, job->pass)] + i;
+            if (i >= count) continue;
+            if (converts)
+                store_key(job, keys_out, to, r.is_last ? element_with(job->keys, key) : key);
+            else
+                ((element *)keys_out)[to] = key;
+            if (words == 1) values_out[to] = room.values[i];
+            if (words == 2) ((unsigned long long *)values_out)[to] = ((const unsigned long long *)room.values)[i];
+        }
+    }
+}
+
+/* Has the cache fetch `bytes` from there on. */
+COOP_FN void prefetch(coop_group block, const void *start, int bytes)
+{
+    enum { FETCHED_BYTES = 64 };
+    COOP__ROLLED
+    for (int at = (int)coop_thread_rank(block) * FETCHED_BYTES; at < bytes; at += PASS_THREADS * FETCHED_BYTES)
+        coop_prefetch((const char *)start + at);
+}
+
+COOP_FN void sort_tile(coop_group block, const coop__sort_job *job, route r, tile t, unsigned index, tile_room room)
+{
+    element keys[MOST_ITEMS];
+    unsigned marks[MOST_ITEMS], digit = (unsigned)coop_thread_rank(block);
+    load_tile(block, job, keys_before(job, r), r.is_first, t, keys);
+    if (job->value_words && values_before(job, r))
+        prefetch(block, values_before(job, r) + t.start * job->value_words, t.count * job->value_words * 4);
+    mark_keys(block, job, job->pass, keys, job->tile_items, room.counters, marks);
+
+    unsigned long long *status = job->statuses + (coop_index)index * DIGITS + digit % DIGITS;
+    int start = 0, count = 0;
+    if (digit < DIGITS) {
+        start = (int)room.counters[counter_of(block, digit, 0)];
+        count = (digit + 1 < DIGITS ? (int)room.counters[counter_of(block, digit + 1, 0)] : t.count) - start;
+        if (t.entry.number) coop_atomic_store(status, STATUS_STAMP(job->pass) + (unsigned)count);
+    }
+    FOR_ITEMS(i, job->tile_items)
+    {
+        marks[i] = place_of(room.counters, marks[i]);
+        room.keys[marks[i]] = keys[i];
+    }
+    stage_values(block, job, r, t, marks, room.values);
+
+    coop_index before = 0;
+    if (!t.entry.number) {
+        coop_index total = digit < DIGITS ? (coop_index)counts_of(job, t.entry.slot, job->pass)[digit] : 0;
+        before = coop_exclusive_scan(block, total, COOP_SUM);
+    }
+    if (digit < DIGITS) {
+        if (t.entry.number) before = look_back(job, status, t.entry.number);
+        coop_atomic_store(status, STATUS_STAMP(job->pass) + STATUS_INCLUDES + (unsigned long long)(before + count));
+        /* Overlapping segments change each other's keys, and the counts then mean nothing. */
+        room.shifts[digit] = t.entry.begin + lesser(before, t.entry.length - count) - start;
+    }
+    coop_sync_aligned(block); /* the tile is in order, and the shifts are known */
+
+    bool converts = has_halves(job->storage) || (r.is_last && job->keys.flip);
+    if (!converts && job->value_words == 0)
+        write_tile(block, job, r, room, t.count, 0, false);
+    else if (!converts && job->value_words == 1)
+        write_tile(block, job, r, room, t.count, 1, false);
+    else
+        write_tile(block, job, r, room, t.count, job->value_words, true);
+}
+
+COOP_KERNEL(KERNEL_NAME(sort_pass, INSTANCE), tile_sorters, (coop__sort_job, job))
+{
+    COOP_SHARED(unsigned, counters, COUNTER_BYTES(PASS_THREADS) / 4);
+    COOP_SHARED(coop_index, shifts, DIGITS);
+    COOP_SHARED(unsigned, drawn, 1);
+    coop_group block = coop_this_block(self);
+    coop_arena arena = coop_shared_arena(self);
+    tile_room room = {counters, 0, COOP_CARVE(element, &arena, tile_size(&job)), shifts};
+    if (job.value_words) room.values = COOP_CARVE(unsigned, &arena, tile_size(&job) * job.value_words);
+    begin_kernel(self);
+
+    unsigned tiles = count_tiles(&job), slot = ~0U;
+    route r = {false, false, false, false};
+    while (tiles) {
+        if (coop_elect(block)) *drawn = coop_atomic_add(&job.counters->tickets[job.pass], 1U);
+        clear_counters(block, counters);
+        coop_sync_aligned(block); /* the ticket is drawn, the counters are clear, and the last tile is written out */
+        unsigned index = *drawn;
+        if (index >= tiles) return;
+
+        tile t = find_tile(&job, index);
+        if (t.count && t.entry.slot != slot) r = route_of(&job, *varying_bits_of(&job, slot = t.entry.slot));
+        if (t.count && r.is_needed)
+            sort_tile(block, &job, r, t, index, room);
+        else if (job.segments == 1)
+            return;
+        else
+            coop_sync_aligned(block); /* the ticket is read before the next is drawn */
+    }
+}
+
+#endif

@@ -1,0 +1,121 @@
+/*
+ * Ranking a block's keys by one digit, stably. It is the method of coop_rank_items, on keys that are already striped:
+ * a warp holds consecutive keys, and its lanes take them in turn. That saves two transpositions in every pass, and lets
+ * the numbers of threads and of items wait for the launch.
+ */
+#ifndef COOP__ALGORITHMS_SORT_RANK_H
+#define COOP__ALGORITHMS_SORT_RANK_H
+
+#include "../key.h"
+#include "job.h"
+
+enum { KEY_BYTES = sizeof(element), MOST_ITEMS = KEY_BYTES == 8 ? WIDE_SORT_ITEMS : SORT_ITEMS };
+
+/* It follows every key, and has the last digit in every byte. */
+#define PADDING (~(element)0)
+
+/* Runs the statement after it for each of a thread's items, whose number is a multiple of ITEM_STEP. */
+#define FOR_ITEMS(i, items)              \
+    COOP_UNROLL                          \
+    for (int i = 0; i < MOST_ITEMS; i++) \
+        if (i / ITEM_STEP * ITEM_STEP < (items))
+
+/* A half's ordinal has nothing in its two low bytes. */
+COOP_FN int first_byte(const coop__sort_job *job) { return has_halves(job->storage) ? 2 : 0; }
+
+/* All NaNs tie, so they keep their order. */
+COOP_FN element tied(const coop__sort_job *job, element ordinal)
+{
+    return ordinal >= (element)job->keys.first_nan ? PADDING : ordinal;
+}
+
+COOP_FN unsigned digit_of(const coop__sort_job *job, element ordinal, int byte)
+{
+    return (unsigned)(tied(job, ordinal) >> byte * DIGIT_BITS) % DIGITS;
+}
+
+COOP_FN element load_key(const coop__sort_job *job, const void *array, coop_index i)
+{
+    return load_element(has_halves(job->storage) ? STORED_HALF_BITS : STORED_WHOLE, array, i);
+}
+
+COOP_FN void store_key(const coop__sort_job *job, void *array, coop_index i, element key)
+{
+    store_element(has_halves(job->storage) ? STORED_HALF_BITS : STORED_WHOLE, array, i, key);
+}
+
+/* One word of the value at a position. Null `values` stand for the positions. */
+COOP_FN unsigned value_word(const unsigned *values, int words, coop_index position, int word)
+{
+    return values ? values[position * words + word] : (unsigned)(word ? position >> 32 : position);
+}
+
+/* The place in the tile of the thread's first key. The others follow a warp's width apart. */
+COOP_FN int first_place(coop_group block, int items)
+{
+    return (int)coop_warp_id(block) * COOP_WARP_SIZE * items + (int)coop_lane_id(block);
+}
+
+COOP_FN int lower_lanes_in(coop_group warp, unsigned lanes)
+{
+    return coop_popcount32(lanes & ((1U << coop_lane_id(warp)) - 1));
+}
+
+/*
+ * There is a counter for each digit and warp, in that order, so that one scan turns them into places. The gaps spread
+ * both a warp's counters and a thread's share of the scan over the banks.
+ */
+enum { COUNTERS_EACH = DIGITS / COOP_WARP_SIZE };
+
+COOP_FN unsigned counter_of(coop_group block, unsigned digit, unsigned warp)
+{
+    return digit * 33 * (unsigned)coop_warps_per_block(block) / 32 + warp;
+}
+
+COOP_FN unsigned *own_counters(coop_group block, unsigned *counters)
+{
+    return counters + (unsigned)coop_thread_rank(block) * 33 * COUNTERS_EACH / 32;
+}
+
+COOP_FN void clear_counters(coop_group block, unsigned *counters)
+{
+    COOP_UNROLL
+    for (int i = 0; i < COUNTERS_EACH; i++) own_counters(block, counters)[i] = 0;
+}
+
+/*
+ * Counts the keys, and leaves each counter at the place of its first. The counters must be clear, with a barrier since.
+ * A key's mark has its rank among those of its counter in the upper half, and that counter's offset in the lower.
+ */
+COOP_FN void mark_keys(coop_group block, const coop__sort_job *job, int byte, const element *keys, int items,
+                       unsigned *counters, unsigned *marks)
+{
+    coop_group warp = coop_this_warp(block);
+    FOR_ITEMS(i, items)
+    {
+        unsigned digit = digit_of(job, keys[i], byte), peers = coop_match(warp, (unsigned char)digit);
+        unsigned offset = 4 * counter_of(block, digit, (unsigned)coop_warp_id(block));
+        unsigned *counter = (unsigned *)((char *)counters + offset);
+        unsigned rank = *counter + (unsigned)lower_lanes_in(warp, peers);
+        coop_sync(warp); /* all peers have read the counter before the last of them writes it */
+        if (peers >> coop_lane_id(warp) == 1) *counter = rank + 1;
+        coop_sync(warp); /* it is written before the next keys' peers read it */
+        marks[i] = rank << 16 | offset;
+    }
+    coop_sync_aligned(block); /* every warp has counted */
+
+    unsigned counts[COUNTERS_EACH], *own = own_counters(block, counters);
+    COOP_UNROLL
+    for (int i = 0; i < COUNTERS_EACH; i++) counts[i] = own[i];
+    coop_exclusive_scan_items(block, counts, COUNTERS_EACH, COOP_SUM, NULL);
+    COOP_UNROLL
+    for (int i = 0; i < COUNTERS_EACH; i++) own[i] = counts[i];
+    coop_sync_aligned(block); /* the places are written before other threads read them */
+}
+
+COOP_FN unsigned place_of(const unsigned *counters, unsigned mark)
+{
+    return *(const unsigned *)((const char *)counters + (mark & 0xffff)) + (mark >> 16);
+}
+
+#endif
