@@ -35,5 +35,7 @@ if(TARGET coop_array_kernels_checked)
     target_sources(coop_array_kernels_checked PRIVATE checked.c)
     if(NOT COOP_CHECK)
         target_compile_options(coop_array_kernels_checked PRIVATE -O0) # a third of the time to build
+    else()
+        target_compile_options(coop_array_kernels PRIVATE -O0) # only the checked copy runs
     endif()
 endif()

@@ -94,6 +94,13 @@ static bool is_optimized(const options *o)
     return optimizes;
 }
 
+static bool builds_the_library(const options *o)
+{
+    for (size_t i = 0; i < o->preprocessor.count; i += 2)
+        if (equal(o->preprocessor.items[i], "-D") && equal(o->preprocessor.items[i + 1], "COOP__LIBRARY")) return true;
+    return false;
+}
+
 /* Tells whether the source uses whole structs at all, and which calls with them are left after inlining. */
 static struct_uses run_gcc(const options *o, const source_file *source, list command)
 {
@@ -108,11 +115,17 @@ static struct_uses run_gcc(const options *o, const source_file *source, list com
  * gcc splits the load of a struct into pieces, of which one may be unwritten. Turning that off halves the checker's
  * speed, since groups then stay in memory too. gcc also does not trace a struct that a call takes straight from memory,
  * or returns into it. Inlining turns that into an assignment, which it does trace, but makes debugging harder. So only
- * a file that needs either cure is compiled again with it.
+ * a file that needs either cure is compiled again with it. libcoop's kernels pass only a thread's own structs to calls,
+ * and would take thirty times as long to compile, so they get the first cure alone.
  */
 static void compile_with_gcc(const options *o, const source_file *source, list flags, list input, const char *output)
 {
     ADD(&flags, stage_flag(o), "-o", output);
+    if (builds_the_library(o)) {
+        ADD(&flags, "-fno-tree-sra");
+        run_on_source(o, source, joined(flags, input));
+        return;
+    }
     struct_uses uses = run_gcc(o, source, joined(flags, input));
     if (!uses.any) return;
 
