@@ -57,17 +57,27 @@ COOP__LAZY coop__u32 coop__ballot_ranks(coop_group g, bool predicate)
     return coop__by_rank(&lanes, coop__lanes_ballot(&lanes, predicate));
 }
 
+/*
+ * On a GPU, eight ballots take less time than a match of many different values: sort_large. Lane i works out which
+ * lanes have i % 16 in each half of their byte, and each lane then fetches the answers for its own.
+ */
+COOP__LAZY coop__lane_mask coop__lanes_with_byte(coop__u32 byte, coop__u32 lane)
+{
+    coop__lane_mask low = COOP__ALL_LANES, high = COOP__ALL_LANES;
+    COOP_UNROLL
+    for (coop__u32 bit = 0; bit < 4; bit++) {
+        low &= coop__lanes_with_bit(byte, 1U << bit) ^ ((lane >> bit & 1) - 1);
+        high &= coop__lanes_with_bit(byte, 16U << bit) ^ ((lane >> bit & 1) - 1);
+    }
+    return coop__shuffle(COOP__ALL_LANES, low, byte % 16) & coop__shuffle(COOP__ALL_LANES, high, byte / 16 % 16);
+}
+
 COOP__LAZY coop__u32 coop__match_ranks(coop_group g, const void *x, coop__element element)
 {
     coop__lanes lanes = coop__warp_call(&g);
     coop__u64 bits = coop__read_bits(element, x);
-    /* On a GPU, eight ballots take less time than a match of many different values: sort_large. */
-    if (COOP__PTX && COOP__BYTES(element) == 1 && COOP__MASK(&lanes) == COOP__ALL_LANES) {
-        coop__lane_mask alike = lanes.mask;
-        COOP_UNROLL
-        for (coop__u32 bit = 1; bit < 256; bit *= 2) alike &= coop__lanes_alike((coop__u32)bits, bit);
-        return coop__by_rank(&lanes, alike);
-    }
+    if (COOP__PTX && COOP__BYTES(element) == 1 && lanes.count == COOP_WARP_SIZE)
+        return coop__lanes_with_byte((coop__u32)bits, lanes.lane);
     coop__lane_mask same = COOP__IS_WIDE(element) ? coop__match(COOP__MASK(&lanes), bits)
                                                   : coop__match_word(COOP__MASK(&lanes), (coop__u32)bits);
     return coop__by_rank(&lanes, same & lanes.mask);
