@@ -14,3 +14,9 @@ foreach(seed 1 2 3)
 endforeach()
 
 add_subdirectory(property)
+
+# Groups that wrongly share a barrier collide only where some get ahead of others.
+foreach(seed 1 2)
+    coop_add_test(sync.cpu.seed${seed} test_sync)
+    set_tests_properties(sync.cpu.seed${seed} PROPERTIES ENVIRONMENT "COOP_BACKEND=cpu;COOP_SEED=${seed}")
+endforeach()

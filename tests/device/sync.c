@@ -124,6 +124,25 @@ COOP_KERNEL(rival_cuts, eight_warps_shape, (test_report *, report), (int, first)
     }
 }
 
+/* The same groups, from a constant mapping and from a run-time one. */
+COOP_KERNEL(one_cut_twice, eight_warps_shape, (test_report *, report))
+{
+    coop_group fixed = coop_split(COOP_WARP, coop_this_block(self), COOP_GROUP_AS(1, 2, 5));
+    coop_group late = coop_split(COOP_WARP, coop_this_block(self), coop_group_as(1, 2, 5));
+    for (int i = 0; i < 8; i++) count_members(self, report, i % 2 ? fixed : late);
+}
+
+COOP_KERNEL(split_after_an_arrival, eight_warps_shape, (test_report *, report))
+{
+    coop_group run =
+        coop_split(COOP_WARP, coop_split(COOP_WARP, coop_this_block(self), COOP_GROUP_BY(4)), COOP_TAKE(3));
+    if (!coop_is_member(run)) return;
+    coop_token token = coop_arrive(run);
+    coop_group half = coop_split(COOP_THREAD, run, COOP_GROUP_BY(48));
+    coop_wait(run, token);
+    count_members(self, report, half);
+}
+
 /* An arrival never waits, not even for the rest of its warp: thread 1 arrives only once thread 0 has. */
 COOP_KERNEL(arrive_in_turn, cluster_shape, (int *, flags))
 {
@@ -160,6 +179,9 @@ int main(void)
 
     for (int first = 1; first < 8; first += 2)
         CHECK_KERNEL(coop_launch(rival_cuts, (coop_config){.grid = {2}}, device_report, first));
+
+    CHECK_KERNEL(coop_launch(one_cut_twice, (coop_config){.grid = {8}}, device_report));
+    CHECK_KERNEL(coop_launch(split_after_an_arrival, (coop_config){.grid = {2}}, device_report));
 
     coop_config config = {.block = {80}, .grid = {6}, .cluster = {1}};
     CHECK_KERNEL(coop_launch(parts_of_a_plain_grid, config, device_report, mail));

@@ -99,11 +99,14 @@ COOP__LAZY void coop__set_up(coop__context *c, const coop__team *team)
     c->splits.mailbox_set_up |= !team->has_edge;
 }
 
-/* The barrier of the threads that a team of any kind has in the caller's block. */
+/*
+ * A barrier of the threads that a team of any kind has in the caller's block. It is never an entry of the table, at
+ * which a coop_arrive may be waiting for its coop_wait.
+ */
 COOP__LAZY void coop__meet_in_block(coop__context *c, const coop__team *team)
 {
     coop__lane_mask lanes = coop__lanes_of(c, team).mask;
-    if (team->whole_blocks || team->level || (team->prepared && !COOP__SPANS_BLOCKS(team->kind))) {
+    if (team->whole_blocks || team->level || (team->prepared && team->kind == COOP__KIND_THREAD_RUN)) {
         coop__barrier barrier;
         coop__find_barrier(&barrier, c, team, lanes);
         coop__pass(&barrier, false);

@@ -14,10 +14,13 @@
 
 #define COOP__ALL_IDS 16U
 
-/* Whether this cut may use the barriers. Digests are compared bit by bit, which a compiler can fold in a loop too. */
-COOP__LAZY bool coop__lay_claim(coop__claim *claim, const coop__cut *cut)
+/*
+ * Whether this cut may use the barriers. The same groups are another cut if they number them otherwise. Digests are
+ * compared bit by bit, which a compiler can fold in a loop too.
+ */
+COOP__LAZY bool coop__lay_claim(coop__claim *claim, const coop__cut *cut, bool by_rank)
 {
-    coop__u64 digest = COOP__DIGEST(cut->digest, cut->unit);
+    coop__u64 digest = COOP__DIGEST(cut->digest, 2 * cut->unit + by_rank);
     claim->is_closed |= ((claim->ones & ~digest) | (claim->zeros & digest)) != 0;
     claim->ones = digest;
     claim->zeros = ~digest;
@@ -60,7 +63,7 @@ COOP__LAZY void coop__name_uneven_run(const coop__cut *cut, coop__team *team)
     coop__u32 runs = by_rank ? (coop__u32)cut->fixed_groups : warps / 2;
     /* Ids below 7 are the quarters', from 3 on, so more than four runs need them all. */
     coop__u32 ids = coop__reserve_ids(runs <= 4 || runs >= 7 ? runs + 1 : COOP__ALL_IDS, warps);
-    if (!ids || c->splits.aligned_runs_named || !coop__lay_claim(&c->splits.named_barriers, cut)) return;
+    if (!ids || c->splits.aligned_runs_named || !coop__lay_claim(&c->splits.named_barriers, cut, by_rank)) return;
     c->splits.uneven_runs_named = true;
     team->level = 1;
     team->ids = ids;
@@ -81,7 +84,7 @@ COOP__LAZY void coop__claim_barriers(const coop__cut *cut, coop__team *team, coo
     else if (is_of_block && has_warp_edges && c->fixed_threads > 0 && c->fixed_whole_warps)
         coop__name_uneven_run(cut, team);
     else if (is_of_block && !has_warp_edges)
-        team->has_edge = coop__lay_claim(&c->splits.edge_barriers, cut);
+        team->has_edge = coop__lay_claim(&c->splits.edge_barriers, cut, false);
 }
 
 #endif

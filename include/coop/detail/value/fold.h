@@ -18,8 +18,8 @@ typedef void coop__combiner(void *left, const void *right);
  *                     user's combiner is passed alongside, as `user`
  *     bits 16 to 18   the operator
  *     bits 19 to 23   the value's words. They may hold several numbers, each of which is combined with its like
- *     bit 24          commutes: the order of two values does not matter, and coop__set_neutral gives one that changes
- * nothing bit 25          segmented: the last word is a flag. A value that has it set ignores all that comes before it
+ *     bit 24          commutes: the order of two values does not matter, and there is a neutral one
+ *     bit 25          segmented: the last word is a flag. A value that has it set ignores all that comes before it
  */
 typedef coop__u32 coop__fold;
 
