@@ -1,4 +1,4 @@
-/* Hints that shorten a compile by nvcc or NVRTC, and change no result. compile_nvrtc chose where they stand. */
+/* Hints that shorten a compile for a GPU, and change no result. compile_nvrtc chose where they stand. */
 #ifndef COOP__BASE_HINTS_H
 #define COOP__BASE_HINTS_H
 
@@ -35,8 +35,21 @@ struct coop__by_address {
  */
 #if COOP__CUDA && !defined(__CUDACC_DEBUG__)
 #define COOP__ONCE_KNOWN(known, f) ((int)(known) < 0 ? (decltype(&f))1 : f)
+#elif COOP__PTX && !COOP__CUDA
+#define COOP__ONCE_KNOWN(known, f) ((int)(known) < 0 ? (__typeof__(&f))1 : f)
 #else
 #define COOP__ONCE_KNOWN(known, f) f
+#endif
+
+/*
+ * The function f, hidden until its caller is inlined in a kernel, where most such calls are dead. `c` is a context, or
+ * has a copy of its max_threads. A hidden function is also optimized once by itself, which costs clang more than it
+ * saves.
+ */
+#if COOP__CUDA
+#define COOP__IN_KERNEL(c, f) COOP__ONCE_KNOWN((c)->max_threads, f)
+#else
+#define COOP__IN_KERNEL(c, f) f
 #endif
 
 /* An if on a constant. Where it fails, no COOP__LAZY function in its statement is parsed. */

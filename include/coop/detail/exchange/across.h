@@ -128,26 +128,19 @@ COOP__LAZY void coop__cross(coop__crossing *s, coop__fold fold, coop__combiner *
     COOP__EACH_FOLLOWER(rank, c, &run) coop__send(c, &run, rank, 0, s->total, total_at, total_at + words);
 }
 
-#if COOP__CUDA
-#define COOP__CROSSER coop__cross
-#else
-#define COOP__CROSSER 0
-#endif
-
 /*
  * All the threads of a group that spans blocks call, after a barrier of their block, and hold that block's value in
  * `total`. If `totals`, that becomes the fold of all blocks'. Unless it is null, `prefix` gets the fold of the earlier
  * blocks', if there are any. Only values of up to 32 bytes can have both.
  *
- * Under nvcc and NVRTC the context points to coop__cross only in a kernel that can wait across blocks. Other kernels so
- * do not compile it at all, and in these the pointer is a constant, and the call is inlined: compile_nvrtc. clang would
- * take seconds to optimize a function whose address is taken for all its arguments at once, so it calls directly.
+ * The context points to coop__cross only in a kernel that can wait across blocks. Other kernels so do not compile it at
+ * all, and in these the pointer is a constant, and the call is inlined: compile_nvrtc.
  */
 COOP_FN void coop__across_blocks(const coop_group *g, coop__fold fold, coop__combiner *user, coop__u32 *total,
                                  bool totals, coop__u32 *prefix)
 {
     coop__context *c = g->context;
-    if (!c->cooperative && !c->clustered) {
+    if (!c->cross) {
         coop__trap();
         return;
     }
@@ -160,15 +153,10 @@ COOP_FN void coop__across_blocks(const coop_group *g, coop__fold fold, coop__com
     s.scans = prefix != 0;
     s.totals = totals;
     coop__copy_words(s.total, total, COOP__WORDS(fold));
-#if COOP__CUDA
     coop__context copy = *c;
     s.context = &copy;
     c->cross(&s, fold, user);
     c->state = copy.state;
-#else
-    s.context = c;
-    coop__cross(&s, fold, user);
-#endif
     coop__copy_words(total, s.total, COOP__WORDS(fold));
     if (prefix) coop__copy_words(prefix, s.prefix, COOP__WORDS(fold));
 }

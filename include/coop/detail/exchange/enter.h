@@ -29,7 +29,7 @@
     COOP__EACH_SCRATCH(COOP__POINT_AT_ONE, 0, 0)                                                           \
     coop__thread_context.cross = 0;                                                                        \
     COOP__IF_CONSTANT((cooperative) || coop__max_cluster > 1)                                              \
-    coop__thread_context.cross = COOP__CROSSER;                                                            \
+    coop__thread_context.cross = coop__cross;                                                              \
     coop__enter_block(&coop__thread_context, COOP__AXES(shape, block), coop__max_threads,                  \
                       COOP__FIELD(shape, whole_warps));                                                    \
     coop__enter_grid(&coop__thread_context, COOP__AXES(shape, grid), cooperative, workspace);              \

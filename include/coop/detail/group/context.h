@@ -80,9 +80,6 @@ typedef struct {
 #endif
 } coop__context;
 
-/* The function f, hidden from the inliner until the caller is inlined in a kernel, where most such calls are dead. */
-#define COOP__IN_KERNEL(c, f) COOP__ONCE_KNOWN((c)->max_threads, f)
-
 #define COOP__WORDS_AT(c, scratch) ((coop__u32 *)coop__scratch_address((c)->scratch))
 #define COOP__OBJECTS_AT(c, scratch) ((coop__u64 *)coop__scratch_address((c)->scratch))
 
