@@ -30,7 +30,7 @@
 /* Writes the items whose keep[j] holds to to[0] onward, in order. Every member gets their number. */
 #define coop_select_items(g, to, xs, keep, n)                                                            \
     coop__select_items(COOP__AT(g, "coop_select_items"), COOP__POINTER_TO(COOP__ITEM_TYPE(xs), to), xs,  \
-                       COOP__ITEM_BYTES(xs), (COOP__REQUIRE_TO(bool, char, keep), (const bool *)(keep)), \
+                       COOP__ITEM_BYTES(xs), (COOP__REQUIRE_TO(bool, char, keep), keep), \
                        ((void)COOP__ITEMS(keep, n), COOP__ITEMS(xs, n)))
 
 /* The fold of the tile, for any group. Where both sizes are powers of two, a float sum is that of the two halves. */

@@ -61,7 +61,6 @@ typedef struct {
     }
 
 typedef COOP_SHAPE(block(64), grid(1)) block64;
-typedef COOP_SHAPE(block(72), grid(1)) block72;
 typedef COOP_SHAPE(block(256), grid(1)) block256;
 typedef COOP_SHAPE(block(40), grid(3)) three_blocks;
 
@@ -72,10 +71,11 @@ typedef COOP_SHAPE(block(40), grid(3)) three_blocks;
 /* clang-format off */
 #define SOME_KERNELS(m)                                                                                            \
     m(floats, block256, BLOCK, (WHOLE, 256, 256), F32, float, f32, 8, COOP_SUM, true, true)                        \
-    m(halves, block64, RUNS(coop_virtual_group, 8), (VIRTUAL, 64, 8), BF16, coop_bf16, bf16, 6, COOP_MAX, true, false) \
-    m(longs, block72, BLOCK, (WHOLE, 72, 72), I64, int64_t, i64, 3, COOP_SUM, false, true)
+    m(halves, block64, RUNS(coop_virtual_group, 8), (VIRTUAL, 64, 8), BF16, coop_bf16, bf16, 6, COOP_MAX, true, false)
 #ifdef TEST_EVERYTHING
+typedef COOP_SHAPE(block(72), grid(1)) block72;
 #define MORE_KERNELS(m)                                                                                            \
+    m(longs, block72, BLOCK, (WHOLE, 72, 72), I64, int64_t, i64, 3, COOP_SUM, false, true)                         \
     m(bytes, block64, BLOCK, (WHOLE, 64, 64), I8, int8_t, i8, 32, COOP_MIN, false, false)                          \
     m(shorts, block64, RUNS(coop_split, 2), (SPLIT, 64, 2), U16, uint16_t, u16, 24, COOP_XOR, true, true)          \
     m(ints, block256, RUNS(coop_split, 64), (SPLIT, 256, 64), I32, int, i32, 7, COOP_PRODUCT, true, false)         \

@@ -2,6 +2,7 @@
 #include "support/expect.h"
 
 typedef COOP_SHAPE(block(4), grid(1)) four;
+typedef COOP_SHAPE(block(32), grid(1)) one_warp;
 
 /* Each argument has its own counter, as C leaves their order open. */
 #define A(argument) (uses[0]++, argument)
@@ -66,6 +67,27 @@ COOP_KERNEL(collectives, four, (test_report *, report))
     ONCE(3, (void)coop_match(A(g), B(1)), (void)coop_elect(C(g)));
 }
 
+COOP_KERNEL(tiles, one_warp, (test_report *, report), (int *, p))
+{
+    coop_group g = coop_this_block(self);
+    int xs[1] = {0}, carry = 0;
+    ONCE(3, (void)coop_reduce_items(A(g), B(xs), 1, C(COOP_SUM)));
+    ONCE(4, coop_inclusive_scan_items(A(g), B(xs), 1, C(COOP_SUM), D(&carry)));
+    ONCE(5, coop_load_items(A(g), B(xs), 1, C(p), D(1), E(0)));
+    ONCE(4, coop_store_items(A(g), B(p), C(xs), 1, D(1)));
+#if COOP_HOST
+    COOP_SHARED(int, starts, 2);
+    COOP_SHARED(char, scratch, COOP_RANK_BYTES(32, 1, 1));
+    bool keep[1] = {false};
+    int bins[1] = {0};
+    ONCE(4, (void)coop_select_items(A(g), B(p), C(xs), D(keep), 1));
+    ONCE(5, coop_rank_items(A(g), B(xs), C(bins), 1, D(starts), 1, E(scratch)));
+    ONCE(3, coop_sort_descending(A(g), B(p), C(1)));
+    ONCE(4, coop_sort_pairs_descending(A(g), B(p), C(starts), D(1)));
+    ONCE(3, (void)coop_virtual_group(A(COOP_THREAD), B(g), coop_group_at(C(true))));
+#endif
+}
+
 COOP_KERNEL(memory, four, (test_report *, report), (int *, p))
 {
     COOP_SHARED(int, s, 8);
@@ -124,6 +146,7 @@ int main(void)
     test_begin();
     CHECK_KERNEL(coop_launch(groups, (coop_config){0}, device_report));
     CHECK_KERNEL(coop_launch(collectives, (coop_config){0}, device_report));
+    CHECK_KERNEL(coop_launch(tiles, (coop_config){0}, device_report, TEST_DEVICE(int, 1)));
     CHECK_KERNEL(coop_launch(types_and_nesting, (coop_config){0}, device_report));
 
     int uses[3] = {0, 0, 0};

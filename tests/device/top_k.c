@@ -14,11 +14,12 @@ typedef COOP_SHAPE(block(32), grid(1)) one_warp;
 COOP_KERNEL(top_others, one_warp, (const void *, keys), (int, n), (int, k), (void *, top), (coop_index *, indices), (key_type, type))
 {
     coop_group warp = coop_this_warp(self);
+    int few = COMPILES_EVERYTHING ? k : (int)((unsigned)k % 32); /* which spares a GPU compiler the code for a large k */
     if (type == DOUBLE_KEYS) coop_top_k(warp, (const double *)keys, n, k, (double *)top, indices);
-    if (type == INT8_KEYS) coop_top_k(warp, (const int8_t *)keys, n, k, (int8_t *)top, indices);
-    if (type == INT64_KEYS) coop_top_k(warp, (const int64_t *)keys, n, k, (int64_t *)top, indices);
-    if (type == UNSIGNED_KEYS) coop_top_k(warp, (const unsigned *)keys, n, k, (unsigned *)top, indices);
-    if (type == F16_KEYS) coop_top_k(warp, (const coop_f16 *)keys, n, k, (coop_f16 *)top, indices);
+    if (type == INT8_KEYS) coop_top_k(warp, (const int8_t *)keys, n, few, (int8_t *)top, indices);
+    if (type == INT64_KEYS) coop_top_k(warp, (const int64_t *)keys, n, few, (int64_t *)top, indices);
+    if (type == UNSIGNED_KEYS) coop_top_k(warp, (const unsigned *)keys, n, few, (unsigned *)top, indices);
+    if (type == F16_KEYS) coop_top_k(warp, (const coop_f16 *)keys, n, few, (coop_f16 *)top, indices);
     if (type == BF16_KEYS) coop_top_k(warp, (const coop_bf16 *)keys, n, k, (coop_bf16 *)top, indices);
 }
 
@@ -56,6 +57,7 @@ static void check_floats(layout l, int n, int k, bool all_nan, uint64_t *state)
 
 static void check_other(key_type type, slice s, int k, uint64_t *state)
 {
+    if (!RUNS_EVERYTHING && type != DOUBLE_KEYS && type != BF16_KEYS) k %= 32;
     test_context("key type %d, top %d of %d from %d", type, k, s.n, s.start);
     size_t bytes = key_bytes(type);
     void *keys = draw_keys(type, s.start + s.n, state), *top = test_device(bytes * (size_t)k);

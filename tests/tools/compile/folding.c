@@ -64,3 +64,17 @@ COOP_KERNEL(in_a_union, tiles, (int *, ints))
     copy = either;
     *ints = coop_reduce(copy.group, 1, COOP_SUM);
 }
+
+/* A thread's items stay in registers, however they are transposed. */
+COOP_KERNEL(items, tiles, (int *, ints), (coop_index, count))
+{
+    COOP_SHARED(char, scratch, COOP_RANK_BYTES(256, 6, 40));
+    COOP_SHARED(int, starts, 41);
+    coop_group block = coop_this_block(self);
+    int xs[6];
+    coop_load_items(block, xs, 6, ints, count, -1);
+    coop_rank_items(block, xs, xs, 6, starts, 40, scratch);
+    coop_group run = coop_virtual_group(COOP_THREAD, block, coop_group_at(xs[0] < 0));
+    xs[0] = coop_reduce_items(run, xs, 6, COOP_MAX);
+    coop_store_items(block, ints, xs, 6, count);
+}
