@@ -1,7 +1,8 @@
 /*
  * One pass of a radix sort: a stable order by 8 bits of each key. Four of them sort 32-bit keys.
  *
- * The blocks count their tiles' digits, one block adds the counts up, and each block then moves its keys to their places.
+ * The blocks count their tiles' digits, one block adds the counts up, and each block then moves its keys to their
+ * places.
  */
 #include <coop/coop.h>
 

@@ -1,6 +1,6 @@
 /*
- * A sparse matrix in CSR form times a vector, where a few rows hold most of the entries. Each thread takes one entry, so
- * all blocks have the same work, and coop_group_at gathers the threads that share a row.
+ * A sparse matrix in CSR form times a vector, where a few rows hold most of the entries. Each thread takes one entry,
+ * so all blocks have the same work, and coop_group_at gathers the threads that share a row.
  */
 #include <coop/coop.h>
 

@@ -141,7 +141,8 @@ static inline double sort_time(sort_case what, const char *who)
     int blocks = bench_is_smoke() ? 1 : bench_device()->multiprocessors;
     if (what.throughput && !bench_is_smoke()) blocks *= SORT_KEYS_PER_MULTIPROCESSOR / block_keys;
 
-    size_t total = (size_t)blocks * (size_t)block_keys, period = (size_t)(SORT_RANDOM_KEYS / what.keys * what.keys);
+    size_t total = (size_t)blocks * (size_t)block_keys,
+           period = (size_t)(SORT_RANDOM_KEYS / what.keys) * (size_t)what.keys;
     char *io = (char *)bench_device_alloc(total * (sort_key_bytes(what.kind) + sizeof(u32)));
     sort_run run = {what,   io,           (u32 *)(io + total * sort_key_bytes(what.kind)), SORT_CHECKED_STEPS,
                     blocks, block_threads};

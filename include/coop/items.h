@@ -17,20 +17,20 @@
  */
 
 /* Position p gets from[p] if p < count, and else pad. Nothing from from[count] on is read. */
-#define coop_load_items(g, xs, n, from, count, pad)                                                       \
-    coop__move_items(COOP__AT(g, "coop_load_items"), (COOP__SAME_TYPE(xs, from), from),                   \
-                     COOP__POINTER_TO(COOP__ITEM_TYPE(xs), xs), COOP__ITEM_BYTES(xs), COOP__ITEMS(xs, n), \
+#define coop_load_items(g, xs, n, from, count, pad)                                                   \
+    coop__move_items(COOP__AT(g, "coop_load_items"), (COOP__SAME_TYPE(xs, from), from),               \
+                     COOP__OUTPUT(COOP__ITEM_TYPE(xs), xs), COOP__ITEM_BYTES(xs), COOP__ITEMS(xs, n), \
                      COOP__WHOLE(count), COOP__CONVERTED(COOP__ITEM_TYPE(xs), pad))
 
 /* The reverse, for the positions below count. */
-#define coop_store_items(g, to, xs, n, count)                                                    \
-    coop__move_items(COOP__AT(g, "coop_store_items"), COOP__POINTER_TO(COOP__ITEM_TYPE(xs), to), \
-                     coop__unqualified(xs), COOP__ITEM_BYTES(xs), COOP__ITEMS(xs, n), COOP__WHOLE(count), 0)
+#define coop_store_items(g, to, xs, n, count)                                                                       \
+    coop__move_items(COOP__AT(g, "coop_store_items"), COOP__OUTPUT(COOP__ITEM_TYPE(xs), to), coop__unqualified(xs), \
+                     COOP__ITEM_BYTES(xs), COOP__ITEMS(xs, n), COOP__WHOLE(count), 0)
 
 /* Writes the items whose keep[j] holds to to[0] onward, in order. Every member gets their number. */
-#define coop_select_items(g, to, xs, keep, n)                                                            \
-    coop__select_items(COOP__AT(g, "coop_select_items"), COOP__POINTER_TO(COOP__ITEM_TYPE(xs), to), xs,  \
-                       COOP__ITEM_BYTES(xs), (COOP__REQUIRE_TO(bool, char, keep), keep), \
+#define coop_select_items(g, to, xs, keep, n)                                                       \
+    coop__select_items(COOP__AT(g, "coop_select_items"), COOP__OUTPUT(COOP__ITEM_TYPE(xs), to), xs, \
+                       COOP__ITEM_BYTES(xs), (COOP__REQUIRE_TO(bool, char, keep), keep),            \
                        ((void)COOP__ITEMS(keep, n), COOP__ITEMS(xs, n)))
 
 /* The fold of the tile, for any group. Where both sizes are powers of two, a float sum is that of the two halves. */
@@ -47,8 +47,8 @@
     COOP__SCAN_ITEMS("coop_inclusive_scan_items", g, xs, n, op, carry, false)
 #define coop_exclusive_scan_items(g, xs, n, op, carry) \
     COOP__SCAN_ITEMS("coop_exclusive_scan_items", g, xs, n, op, carry, true)
-#define COOP__SCAN_ITEMS(call, g, xs, n, op, carry, exclusive)                                           \
-    coop__scan_items(COOP__AT(g, call), COOP__POINTER_TO(COOP__ITEM_TYPE(xs), xs), COOP__ELEMENT_AT(xs), \
+#define COOP__SCAN_ITEMS(call, g, xs, n, op, carry, exclusive)                                       \
+    coop__scan_items(COOP__AT(g, call), COOP__OUTPUT(COOP__ITEM_TYPE(xs), xs), COOP__ELEMENT_AT(xs), \
                      COOP__ITEMS(xs, n), COOP__OP_AFTER(op, n), COOP__CARRY(COOP__ITEM_TYPE(xs), carry), exclusive)
 
 /*
@@ -57,9 +57,9 @@
  * whole warps. The call synchronizes it first and last, and needs the scratch only in between.
  */
 #define coop_rank_items(g, ranks, bins, n, starts, bin_count, scratch)                                          \
-    coop__rank_items(COOP__ORDERING_AT(g, "coop_rank_items"), (int *)COOP__POINTER_TO(int, ranks),              \
+    coop__rank_items(COOP__ORDERING_AT(g, "coop_rank_items"), COOP__OUTPUT(int, ranks),                         \
                      (COOP__SAME_TYPE(ranks, bins), bins), ((void)COOP__ITEMS(ranks, n), COOP__ITEMS(bins, n)), \
-                     (int *)COOP__POINTER_TO(int, starts),                                                      \
+                     COOP__OUTPUT(int, starts),                                                                 \
                      (COOP__REQUIRE((bin_count) >= 1 && (bin_count) <= COOP__MAX_BINS,                          \
                                     "the number of bins is a constant from 1 to 1024"),                         \
                       (coop__u32)(bin_count)),                                                                  \

@@ -131,9 +131,9 @@ FAULTY_KERNEL(carry_is_shared, two_warps)
 
 /* Ranking. */
 
-#define RANKING                                            \
+#define RANKING                                                 \
     COOP_SHARED(char, scratch, COOP_RANK_BYTES(64, 2, 8) + 16); \
-    COOP_SHARED(int, starts, 9);                           \
+    COOP_SHARED(int, starts, 9);                                \
     int bins[2] = {memory.zeros[0], 7}, ranks[2]
 
 FAULTY_KERNEL(ranking_by_virtual_group, two_warps)
@@ -205,7 +205,10 @@ FAULTY_KERNEL(warps_share_a_scratch, two_warps)
 
 #define AT_FIFTHS coop_group_at(THREAD % 5 == memory.zeros[0])
 
-FAULTY_KERNEL(runs_of_warps, two_warps) { (void)AT(coop_virtual_group(fixed ? COOP_THREAD : COOP_WARP, BLOCK, AT_FIFTHS)); }
+FAULTY_KERNEL(runs_of_warps, two_warps)
+{
+    (void)AT(coop_virtual_group(fixed ? COOP_THREAD : COOP_WARP, BLOCK, AT_FIFTHS));
+}
 
 FAULTY_KERNEL(runs_of_the_grid, two_blocks) { (void)AT(coop_virtual_group(COOP_THREAD, BLOCK_OR_GRID, AT_FIFTHS)); }
 

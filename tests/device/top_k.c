@@ -14,7 +14,8 @@ typedef COOP_SHAPE(block(32), grid(1)) one_warp;
 COOP_KERNEL(top_others, one_warp, (const void *, keys), (int, n), (int, k), (void *, top), (coop_index *, indices), (key_type, type))
 {
     coop_group warp = coop_this_warp(self);
-    int few = COMPILES_EVERYTHING ? k : (int)((unsigned)k % 32); /* which spares a GPU compiler the code for a large k */
+    int few =
+        COMPILES_EVERYTHING ? k : (int)((unsigned)k % 32); /* which spares a GPU compiler the code for a large k */
     if (type == DOUBLE_KEYS) coop_top_k(warp, (const double *)keys, n, k, (double *)top, indices);
     if (type == INT8_KEYS) coop_top_k(warp, (const int8_t *)keys, n, few, (int8_t *)top, indices);
     if (type == INT64_KEYS) coop_top_k(warp, (const int64_t *)keys, n, few, (int64_t *)top, indices);

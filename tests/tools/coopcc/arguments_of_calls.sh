@@ -21,6 +21,7 @@ rejects 'operator comes after' 'coop_reduce_n(g, p, COOP_MAX, 2);' 'coop_reduce_
 rejects 'a float stands' '*p = (float)coop_broadcast(g, 0, x);' '*p = coop_broadcast(g, x, 0);'
 rejects 'a float stands' '*p = (float)coop_shuffle_xor(g, 1, x);' '*p = coop_shuffle_xor(g, x, 1);'
 rejects 'from 1 to 32' 'float xs[33]; coop_load_items(g, xs, 33, p, 9, 0);' 'float xs[32]; coop_load_items(g, xs, 32, p, 9, 0);'
+rejects 'not of the items' 'int xs[1] = {0}; coop_store_items(g, p, xs, 1, 9);' 'const float xs[1] = {0}; coop_store_items(g, p, xs, 1, 9);'
 rejects 'fewer elements' 'float xs[3] = {0}; coop_store_items(g, p, xs, 4, 9);' 'float xs[4] = {0}; coop_store_items(g, p, xs, 3, 9);'
 rejects 'the carry is null' 'double c = 0; coop_inclusive_scan_items(g, &x, 1, COOP_SUM, &c);' 'coop_inclusive_scan_items(g, &x, 1, COOP_SUM, 0);'
 rejects 'points to another type' 'int k = 1; coop_select_items(g, p, &x, &k, 1);' 'bool k = 1; coop_select_items(g, p, &x, &k, 1);'

@@ -80,7 +80,7 @@ COOP__LAZY void coop__cut_at_heads(coop__cut *cut, bool is_head)
     cut->run.last_lane = coop__highest_bit(before_later);
     cut->run.piece = 0;
     cut->run.pieces = 1;
-    cut->lanes = before_later & ~COOP__LANES_BELOW(cut->run.first_lane);
+    cut->lanes = before_later & ~COOP__LANES_BELOW(cut->run.first_lane % COOP_WARP_SIZE);
     cut->rank = lanes->lane - cut->run.first_lane;
     cut->size = cut->run.last_lane + 1 - cut->run.first_lane;
     cut->groups = coop__popc(heads);

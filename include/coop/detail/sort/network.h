@@ -1,6 +1,6 @@
 /*
- * Sorts keys alone, with a bitonic network in which every comparator puts the lesser key first. Keys past the end are
- * taken as the greatest; they never move, so they need no memory.
+ * Sorts keys alone, with a network in which every comparator puts the lesser key first. Beyond a lane it is bitonic.
+ * Keys past the end are taken as the greatest; they never move, so they need no memory.
  *
  * A chunk is what one tile holds in registers: `each` keys a lane. Comparators within a lane cost one instruction a
  * key, those between lanes a shuffle and two, and those between chunks go through the array. Where merging the chunks
