@@ -9,8 +9,10 @@ BARRIERS = (
     "coop_sync|coop_sync_aligned|coop_wait|coop_copy_wait|coop_fence|coop__fence|coop__sync|coop__sync_team|"
     "coop__sync_lanes|coop__block_barrier|coop__named_barrier|coop__pass|coop__pass_part|coop__wait_at_entry|"
     "coop__mailbox_barrier|coop__cluster_wait|coop__await_cluster|coop__await_grid|coop__mbarrier_wait|"
-    "coop__mbarrier_wait_for|coop__copy_async_wait"
+    "coop__mbarrier_wait_for|coop__copy_async_wait|"
+    "coop_pipeline_commit|coop_pipeline_release|coop__await_phases|coop__pass_stage|coop__track_chunks"
 )
+STAGE_GETTERS = "coop_pipeline_acquire|coop_pipeline_wait"  # removed, they give stage 0
 WEAKER_ORDERS = {
     "COOP_ACQUIRE": ["COOP_RELAXED"],
     "COOP_RELEASE": ["COOP_RELAXED"],
@@ -51,6 +53,8 @@ def end_of_call(code: str, parenthesis: int) -> int:
 def find_sites(code: str) -> Iterator[Site]:
     for call in re.finditer(rf"(?<!void )\b(?:{BARRIERS})\(", code):
         yield Site(call.start(), end_of_call(code, call.end() - 1), ["(void)0"])
+    for call in re.finditer(rf"\b(?:{STAGE_GETTERS})\(", code):
+        yield Site(call.start(), end_of_call(code, call.end() - 1), ["0"])
     for call in re.finditer(r"\bcoop__cluster_arrive\(\)", code):
         yield Site(call.start(), call.end(), ["coop__cluster_arrive_relaxed()"])
     for order in re.finditer(rf"\b(?:{'|'.join(WEAKER_ORDERS)})\b", code):
@@ -64,7 +68,7 @@ def describe(code: str, site: Site, replacement: str) -> str:
     heads = list(FUNCTION_HEAD.finditer(code, 0, site.start))
     function = next(name for name in heads[-1].groups() if name) if heads else "?"
     original = code[site.start : site.end].partition("(")[0]
-    change = "removed" if replacement == "(void)0" else "to " + replacement.partition("(")[0]
+    change = "removed" if replacement in ("(void)0", "0") else "to " + replacement.partition("(")[0]
     return f"{function}: {original} {change}"
 
 

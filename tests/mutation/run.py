@@ -23,6 +23,8 @@ HERE = Path(__file__).resolve().parent
 ROOT = HERE.parent.parent
 MUTATED = ["include/coop", "examples"]
 PROGRAMS = ["tests/device/**/*.c", "tests/checker/large_grid.c", "examples/*.c"]
+# These are built a second time, with the paths that sm_75 takes.
+OLD_GPU_PROGRAMS = ["tests/device/pipeline.c"]
 ARGUMENTS = {"examples/word_count.c": [str(HERE / "run.py")], "tests/device/property/property.c": ["150", "1"]}
 # These have no barrier that a quicker program lacks.
 LEFT_OUT = {f"tests/device/{name}.c" for name in ("math", "half", "bits", "libc", "stress")}
@@ -60,10 +62,11 @@ def environment(seed: str, **more: str) -> dict[str, str]:
     return kept | {"COOP_SEED": seed, "COOP_HANG_SECONDS": "2", **more}
 
 
-def build_and_survey(coopcc: Path, tree: Path, source: str) -> Program:
+def build_and_survey(coopcc: Path, tree: Path, source: str, architecture: int) -> Program:
     """Builds one program, and runs it unmutated to see that it is clean and which mutants it reaches."""
-    program = Program(source, tree / source.replace("/", "_").removesuffix(".c"))
+    program = Program(source, tree / source.replace("/", "_").replace(".c", f"_{architecture}"))
     flags = ["--check", "-O1", "-w", "-D_GNU_SOURCE", "-include", "switch.h", "-Iinclude", "-Itests"]
+    flags.append(f"-DCOOP__ARCH={architecture}")
     subprocess.run([coopcc, *flags, source, "switch.o", "-o", program.binary], cwd=tree, check=True)
 
     start = time.monotonic()
@@ -118,15 +121,17 @@ def explained_survivors() -> set[str]:
     return names
 
 
-def find_survivors(coopcc: Path, tree: Path, only: str, jobs: int) -> set[str]:
+def find_survivors(coopcc: Path, tree: Path, only: str, only_programs: str, jobs: int) -> set[str]:
     mutants = [mutant for mutant in copy_with_switches(tree) if only in mutant.name]
     if not mutants:
         sys.exit(f"no mutant's name holds {only!r}")
     subprocess.run([coopcc, "--gpu-compiler=none", "-c", HERE / "switch.c", "-o", tree / "switch.o"], check=True)
     files = [file for pattern in PROGRAMS for file in tree.glob(pattern)]
     sources = sorted({str(file.relative_to(tree)) for file in files} - LEFT_OUT)
+    builds = [(source, 90) for source in sources] + [(source, 75) for source in OLD_GPU_PROGRAMS]
+    builds = [build for build in builds if only_programs in build[0]]
     with ThreadPoolExecutor(jobs) as pool:
-        programs = list(pool.map(lambda source: build_and_survey(coopcc, tree, source), sources))
+        programs = list(pool.map(lambda build: build_and_survey(coopcc, tree, *build), builds))
         programs.sort(key=lambda program: program.seconds)
         caught = list(pool.map(lambda mutant: hunt(mutant, programs), mutants))
     print(f"{sum(caught)} of {len(mutants)} mutants were caught")
@@ -137,12 +142,15 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("coopcc", type=Path, help="the built compiler driver, such as build/bin/coopcc")
     parser.add_argument("--only", default="", help="try only the mutants whose names hold this text")
+    parser.add_argument("--programs", default="", help="use only the programs whose paths hold this text")
     parser.add_argument("--jobs", type=int, default=os.cpu_count() or 1)
     arguments = parser.parse_args()
 
     explained = {name for name in explained_survivors() if arguments.only in name}
     with tempfile.TemporaryDirectory() as tree:
-        survivors = find_survivors(arguments.coopcc.resolve(), Path(tree), arguments.only, arguments.jobs)
+        survivors = find_survivors(
+            arguments.coopcc.resolve(), Path(tree), arguments.only, arguments.programs, arguments.jobs
+        )
     for name in sorted(survivors - explained):
         print(f"error: survivors.txt does not explain {name}")
     for name in sorted(explained - survivors):
