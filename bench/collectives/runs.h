@@ -13,23 +13,27 @@ enum { RUNS_THREADS = 256, RUNS_CUTS = 8 };
 #define RUNS_STARTS(word, step) (((word) & 1U << (step) % RUNS_CUTS) != 0)
 #define RUNS_ENDS(word, step) RUNS_STARTS((word) >> RUNS_CUTS, step)
 
-/* Both sides' chains are unrolled alike, which nvcc would do only for CUB's. */
-#if defined(__CUDA_ARCH__) || defined(__NVPTX__)
-#define RUNS_UNROLL _Pragma("unroll 4")
-#else
-#define RUNS_UNROLL
-#endif
-
-/* `sum` is an expression of v, `starts` and `step`. */
-#define RUNS_BODY(thread, in_block, once, sum)                                                                     \
-    const unsigned word = in[thread];                                                                              \
-    float v = RUNS_NUMBER(word);                                                                                   \
-    RUNS_UNROLL                                                                                                    \
-    for (unsigned step = 0; step < ((once) ? 1 : steps); step++) {                                                 \
+/* Both sides' chains are unrolled by hand, since the compilers would do that only for CUB's. `steps` is a multiple
+ * of 4. */
+#define RUNS_STEP(offset, in_block, sum)                                                                           \
+    {                                                                                                              \
+        const unsigned step = done + (offset);                                                                     \
         const bool starts = RUNS_STARTS(word, step);                                                               \
         const float total = sum;                                                                                   \
         v = ((in_block) ? RUNS_ENDS(word, step) : starts) ? RUNS_NUMBER(word) + scale * total : RUNS_NUMBER(word); \
-    }                                                                                                              \
+    }
+
+/* `sum` is an expression of v, `starts` and `step`. */
+#define RUNS_BODY(thread, in_block, once, sum)                        \
+    const unsigned word = in[thread];                                 \
+    float v = RUNS_NUMBER(word);                                      \
+    for (unsigned done = 0; done < ((once) ? 1 : steps); done += 4) { \
+        RUNS_STEP(0, in_block, sum)                                   \
+        if (once) break;                                              \
+        RUNS_STEP(1, in_block, sum)                                   \
+        RUNS_STEP(2, in_block, sum)                                   \
+        RUNS_STEP(3, in_block, sum)                                   \
+    }                                                                 \
     out[thread] = v
 
 /* A peer has no GPU pass that hides its host code. */
@@ -39,7 +43,7 @@ enum { RUNS_THREADS = 256, RUNS_CUTS = 8 };
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { RUNS_LONGEST = 100, RUNS_RANDOM_BLOCKS = 256, RUNS_ITEMS = 1 << 26, RUNS_CHECKED_STEPS = 3, RUNS_STEPS = 1024 };
+enum { RUNS_LONGEST = 100, RUNS_RANDOM_BLOCKS = 256, RUNS_ITEMS = 1 << 26, RUNS_CHECKED_STEPS = 4, RUNS_STEPS = 1024 };
 
 typedef struct {
     float *out;

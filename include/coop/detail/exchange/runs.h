@@ -20,8 +20,9 @@ typedef struct {
 COOP__LAZY coop__headed_pieces coop__find_headed_pieces(const coop__part *part, coop__slots slots, coop__u32 count)
 {
     coop__headed_pieces headed = {0, 0};
-    if (part->whole_warps) {
-        coop__lane_mask heads = part->lanes.lane < count ? *COOP__SLOT(slots, part->lanes.lane) : 0;
+    if (part->whole_warps && part->starts_warps) {
+        /* Bits past the last piece are never used. */
+        coop__lane_mask heads = *COOP__SLOT(slots, COOP__MIN(part->lanes.lane, count - 1));
         headed.at_start = coop__ballot(COOP__ALL_LANES, heads & 1);
         headed.within = coop__ballot(COOP__ALL_LANES, heads > 1);
         return headed;

@@ -54,10 +54,14 @@ COOP__LAZY void coop__move_strip(const coop__move *move, coop__strip strip, coop
     bool fits = (int)(first + strip.width * move->n) <= move->count && (coop__u64)move->memory % widest == 0;
     /* The vote shows ptxas that the warp takes one branch. It would else keep a second copy of every shuffle. */
     if (may_widen && strip.width == COOP_WARP_SIZE) fits = coop__ballot(COOP__ALL_LANES, fits) != 0;
-    if (may_widen && COOP__LIKELY(fits))
+    if (may_widen && COOP__LIKELY(fits)) {
         coop__move_chunks(move, &strip, first, widest, true);
-    else
-        coop__move_chunks(move, &strip, first, move->bytes, false);
+        return;
+    }
+    /* Else what the rare ways of a load and a store have in common would hold registers between them: tile_scan. */
+    if (may_widen && strip.width > 1) strip.rank = coop__fresh(strip.rank);
+    COOP__ASSUME(strip.rank < strip.width);
+    coop__move_chunks(move, &strip, first, move->bytes, false);
 }
 
 /* The rules that a load, a store and a select share. */

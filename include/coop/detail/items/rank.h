@@ -34,31 +34,42 @@ COOP__LAZY coop__lane_mask coop__lanes_in_bin(coop__u32 lane, coop__u32 bin, coo
         table &= coop__lanes_with_bit(bin, 1U << bit) ^ ((lane >> place & 1) - 1);
         bool is_highest = 2U << bit > highest_bin;
         if (place + 1 < COOP__LANE_BITS && !is_highest) continue;
-        coop__u32 number = bin >> (bit - place);
-        peers &= coop__shuffle(COOP__ALL_LANES, table, is_highest ? number : number % COOP_WARP_SIZE);
+        coop__u32 number = bin >> (bit - place); /* a GPU reads only its lowest five bits */
+        peers &= coop__shuffle(COOP__ALL_LANES, table, COOP__PTX ? number : number % COOP_WARP_SIZE);
         table = COOP__ALL_LANES;
     }
     return peers;
 }
 
-/* Replaces the bin in each of the warp's cells by the number of the warp's items in that bin, up to and with this one.
- */
-COOP__LAZY void coop__rank_in_warp(coop__any_u16 *counters, coop__any_u16 *cells, coop__u32 lane, coop__u32 n,
-                                   coop__u32 bin_count)
+/* Replaces the bin in the caller's cell by the number of the warp's items in that bin, up to and with this one. */
+COOP__LAZY void coop__rank_row(coop__any_u16 *counters, coop__any_u16 *cell, coop__u32 lane, coop__u32 bin,
+                               coop__u32 highest_bin)
 {
-    coop__u32 bins[COOP__MAX_ITEMS];
-    coop__lane_mask up_to_own = COOP__LOWEST_LANES(lane + 1);
-    cells += lane;
+    coop__lane_mask peers = coop__lanes_in_bin(lane, bin, highest_bin), up_to_own = COOP__LOWEST_LANES(lane + 1);
+    unsigned short count = (unsigned short)(counters[bin] + coop__popc(peers & up_to_own));
+    coop__sync_lanes(COOP__ALL_LANES); /* all peers have read the counter before the last one raises it */
+    if (peers <= up_to_own) counters[bin] = count;
+    *cell = count;
+    coop__sync_lanes(COOP__ALL_LANES); /* the counters are raised before the next items read them */
+}
+
+/* The bin of the items that are left out may take one more ballot, which most warps can do without: tile_rank. */
+COOP__LAZY void coop__rank_in_warp(coop__any_u16 *counters, coop__any_u16 *cells, coop__u32 lane, coop__u32 n,
+                                   coop__u32 bin_count, bool leaves_out)
+{
+    coop__any_u16 *own = cells + lane;
+    bool has_spare_number = !COOP__IS_POWER_OF_TWO(bin_count);
+    if (!has_spare_number && coop__ballot(COOP__ALL_LANES, leaves_out)) {
+        COOP__ROLLED
+        for (coop__u32 i = 0; i < n; i++, own += COOP_WARP_SIZE) coop__rank_row(counters, own, lane, *own, bin_count);
+        return;
+    }
+    coop__u32 next = *own;
     COOP_UNROLL
-    for (coop__u32 i = 0; i < n; i++) bins[i] = cells[(coop__u32)(i * COOP_WARP_SIZE)];
-    COOP_UNROLL
-    for (coop__u32 i = 0; i < n; i++) {
-        coop__lane_mask peers = coop__lanes_in_bin(lane, bins[i], bin_count);
-        unsigned short count = (unsigned short)(counters[bins[i]] + coop__popc(peers & up_to_own));
-        coop__sync_lanes(COOP__ALL_LANES); /* all peers have read the counter before the last one raises it */
-        if (!(peers & ~up_to_own)) counters[bins[i]] = count;
-        cells[(coop__u32)(i * COOP_WARP_SIZE)] = count;
-        coop__sync_lanes(COOP__ALL_LANES); /* the counters are raised before the next items read them */
+    for (coop__u32 i = 0; i < n; i++, own += COOP_WARP_SIZE) {
+        coop__u32 bin = next;
+        if (i + 1 < n) next = own[COOP_WARP_SIZE];
+        coop__rank_row(counters, own, lane, bin, has_spare_number ? bin_count : bin_count - 1);
     }
 }
 
@@ -138,9 +149,12 @@ COOP__LAZY void coop__rank_items(coop_group g, int *ranks, const int *bins, coop
     for (coop__u32 j = 0; j < n; j++) coop__pack_item(&c, size, 2, j, COOP__MIN((coop__u32)bins[j], bin_count));
     COOP_UNROLL
     for (coop__u32 i = 0; i < 2 * n / size; i++) coop__store_chunk(&c, i, size, own + (coop__u32)(i * size));
+    int signs = 0;
+    COOP_UNROLL
+    for (coop__u32 j = 0; j < n; j++) signs |= bins[j];
     coop__sync_lanes(COOP__ALL_LANES); /* the warp's counters are clear, and its cells hold the bins */
 
-    coop__rank_in_warp((coop__any_u16 *)counters, (coop__any_u16 *)cells, lane, n, bin_count);
+    coop__rank_in_warp((coop__any_u16 *)counters, (coop__any_u16 *)cells, lane, n, bin_count, signs < 0);
     coop__pass_part(&part); /* every warp has counted */
     coop__scan_counters(&part, (char *)scratch, warp_bytes, starts, bin_count);
     coop__pass_part(&part); /* the counters have become ranks */

@@ -8,6 +8,9 @@ COOP_FN coop__u32 coop__pick_word(bool greater, coop__u32 a, coop__u32 b) { retu
 COOP_FN coop__u32 coop__lesser_word(coop__u32 a, coop__u32 b) { return coop__pick_word(false, a, b); }
 COOP_FN coop__u32 coop__greater_word(coop__u32 a, coop__u32 b) { return coop__pick_word(true, a, b); }
 
+/* x, as a value from which a GPU's compiler computes anew. */
+COOP_FN coop__u32 coop__fresh(coop__u32 x) { return x; }
+
 /* The number of the highest bit that is set; all ones if none is. */
 COOP_FN coop__u32 coop__highest_bit(coop__u32 x) { return x ? 31 - (coop__u32)__builtin_clz(x) : ~0U; }
 

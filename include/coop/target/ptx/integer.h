@@ -26,6 +26,12 @@ COOP_FN coop__u32 coop__pick_word(bool greater, coop__u32 a, coop__u32 b)
     return a;
 }
 
+COOP__LAZY coop__u32 coop__fresh(coop__u32 x)
+{
+    COOP__ASM volatile("" : "+r"(x));
+    return x;
+}
+
 COOP__LAZY coop__u32 coop__highest_bit(coop__u32 x)
 {
     COOP__ASM("bfind.u32 %0, %1;" : "=r"(x) : "r"(x));
