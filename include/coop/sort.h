@@ -53,6 +53,9 @@ COOP__LAZY void coop__sort(coop_group g, void *keys, coop__element key, coop_ind
         plan = coop__sort_by_network(&s, COOP__KEYS_EACH(key) / 8 * 9);
     else
         plan = coop__sort_by_network(&s, COOP__KEYS_EACH(key));
+    /* Every branch gives these, but nvcc would learn that too late to keep the merge in registers. */
+    plan.most = COOP__MOST_MERGED;
+    plan.window = s.n;
     if (plan.each) coop__merge_runs(&s, &plan);
 }
 
