@@ -25,6 +25,7 @@ enum {
 typedef struct {
     board_word *words;
     unsigned stamp, number;
+    bool is_last;   /* to be drawn */
     unsigned count; /* of the blocks that draw one. A block that is alone leaves the board untouched */
 } ticket;
 
@@ -39,7 +40,7 @@ COOP_FN ticket share_ticket(coop_group block, board_word *board, unsigned count,
     COOP_SHARED(board_word, shown, 1);
     if (coop_thread_rank(block) == 0) *shown = drawn;
     coop_sync_aligned(block); /* the ticket is written before any thread reads it */
-    ticket own = {board, (unsigned)(*shown >> 32) | STAMP_BIT, (unsigned)*shown, count};
+    ticket own = {board, (unsigned)(*shown >> 32) | STAMP_BIT, (unsigned)*shown, (unsigned)*shown == count - 1, count};
     return own;
 }
 
@@ -48,7 +49,32 @@ COOP_FN ticket take_ticket(coop_group block, board_word *board, unsigned count)
     return share_ticket(block, board, count, coop_thread_rank(block) == 0 ? draw_ticket(board, count) : 0);
 }
 
-COOP_FN bool is_last(ticket own) { return own.number == own.count - 1; }
+/*
+ * In a launch that is resident all at once, no block can keep another from starting. A tile may then go by its block's
+ * number, and be fetched while the ticket is on its way: scan_small. begin_turn gives the number, and end_turn the
+ * ticket.
+ */
+typedef struct {
+    board_word drawn;
+    ticket own;
+} turn;
+
+COOP_FN unsigned begin_turn(coop_group block, const coop__job *job, turn *t)
+{
+    unsigned count = (unsigned)coop_num_blocks(block);
+    ticket none = {job->board, 0, (unsigned)coop_block_id(block), false, count};
+    t->drawn = coop_thread_rank(block) == 0 ? draw_ticket(job->board, count) : 0;
+    t->own = job->is_resident ? none : share_ticket(block, job->board, count, t->drawn);
+    return t->own.number;
+}
+
+COOP_FN ticket end_turn(coop_group block, const coop__job *job, const turn *t)
+{
+    if (!job->is_resident || t->own.count == 1) return t->own;
+    ticket own = share_ticket(block, job->board, t->own.count, t->drawn);
+    own.number = t->own.number;
+    return own;
+}
 
 enum { VALUE_WORDS = sizeof(value) / 4 };
 
@@ -98,7 +124,7 @@ COOP_FN void sweep(ticket own, board_word notices)
 /* Every block calls. The one with the last ticket readies the board for the next launch. */
 COOP_FN void leave_board(coop_group block, ticket own, unsigned notices)
 {
-    if (!is_last(own) || own.count == 1 || coop_thread_rank(block) != 0) return;
+    if (!own.is_last || own.count == 1 || coop_thread_rank(block) != 0) return;
     coop_atomic_store(&own.words[TICKETS], (board_word)(own.stamp + 1) << 32);
     coop_atomic_max(&own.words[EXTENT], notices);
     if (own.stamp % SWEEP_LAUNCHES == SWEEP_LAUNCHES - 1) sweep(own, coop_atomic_load(&own.words[EXTENT]));

@@ -26,10 +26,13 @@ coop_status coop__run_with_board(const coop_kernel *kernel, coop_config config, 
     coop_index notices = config.grid[0] + pieces(config.grid[0], COOP_WARP_SIZE);
     size_t bytes = (size_t)(BOARD_HEADER_WORDS + notices * NOTICE_WORDS) * sizeof *job.board;
     coop__loan *board = NULL;
-    coop_status status = coop__scratch_borrow(&board, &coop__boards, bytes, config.stream);
+    coop__room room;
+    coop_status status = coop__find_room(&room, kernel);
+    if (!status) status = coop__scratch_borrow(&board, &coop__boards, bytes, config.stream);
     if (status) return status;
 
     job.board = coop__scratch_memory(board);
+    job.is_resident = config.grid[0] <= (room.is_gpu ? room.multiprocessors : 1);
     if (!job.input) job.input = job.board; /* even adding 0 to null is undefined */
     if (!job.output) job.output = job.board;
     status = coop__queue(kernel, config, &job);

@@ -23,9 +23,10 @@ enum {
     SEGMENTED_BLOCKS = 4096, /* about the most */
 
     /* A block takes a whole segment where there are few, of nearly the same length, within these: segmented_even. */
-    MOST_EVEN_SEGMENTS = 1024,
+    MOST_EVEN_SEGMENTS = 8192,
     SHORTEST_EVEN_SEGMENT = 256,
     LONGEST_EVEN_SEGMENT = 16384,
+    EVEN_BLOCKS = 640, /* the most in such a launch, since each reads all the offsets */
 };
 
 /* See board.h. A notice has a 32-byte sector to itself, apart from the polls of its neighbours: scan_large. */
@@ -38,6 +39,7 @@ typedef struct {
     unsigned long long *board;
     coop__key_map keys;
     coop__storage storage;
+    bool is_resident; /* all blocks of the launch run at once */
     union {
         struct {
             const void *seed; /* an element that comes before the input, or null */

@@ -14,13 +14,13 @@
 #define FOR_ROW_TYPES(m, algorithm) m(algorithm, f32) m(algorithm, f16) m(algorithm, bf16)
 
 /* clang-format off */
-#define FOR_ALL_KERNELS(m)                                                          \
-    FOR_FOLDS(m, reduce) FOR_FOLDS(m, scan) FOR_FOLDS(m, segmented)                 \
-    FOR_WIDTHS(m, select)                                                           \
-    FOR_ROW_TYPES(m, softmax_narrow) FOR_ROW_TYPES(m, softmax_wide) FOR_ROW_TYPES(m, softmax_long)                 \
-    FOR_ROW_TYPES(m, norm_narrow) FOR_ROW_TYPES(m, norm_wide) FOR_ROW_TYPES(m, norm_long)                       \
-    FOR_WIDTHS(m, top_few) FOR_WIDTHS(m, top_many) m(sample, bits32)                \
-    FOR_WIDTHS(m, sort_clear) FOR_WIDTHS(m, sort_in_warp) FOR_WIDTHS(m, sort_in_block) \
+#define FOR_ALL_KERNELS(m)                                                                           \
+    FOR_FOLDS(m, reduce) FOR_FOLDS(m, scan) FOR_WIDTHS(m, select)                                    \
+    FOR_FOLDS(m, segmented) m(segmented_halves, sum_f32) m(segmented_halves, least_u32)              \
+    FOR_ROW_TYPES(m, softmax_narrow) FOR_ROW_TYPES(m, softmax_wide) FOR_ROW_TYPES(m, softmax_long)   \
+    FOR_ROW_TYPES(m, norm_narrow) FOR_ROW_TYPES(m, norm_wide) FOR_ROW_TYPES(m, norm_long)            \
+    FOR_WIDTHS(m, top_few) FOR_WIDTHS(m, top_many) m(sample, bits32)                                 \
+    FOR_WIDTHS(m, sort_clear) FOR_WIDTHS(m, sort_in_warp) FOR_WIDTHS(m, sort_in_block)               \
     FOR_WIDTHS(m, sort_count) FOR_WIDTHS(m, sort_pass)
 /* clang-format on */
 

@@ -70,6 +70,6 @@ coop_status coop__find_room(coop__room *room, const coop_kernel *kernel)
     bool has_clusters =
         known->max_cluster_blocks >= PORTABLE_CLUSTER_BLOCKS && has_code_for_clusters(kernel, known->architecture);
     *room = (coop__room){known->multiprocessors, (coop_index)known->max_shared_bytes,
-                         has_clusters ? PORTABLE_CLUSTER_BLOCKS : 1};
+                         has_clusters ? PORTABLE_CLUSTER_BLOCKS : 1, known->architecture != 0};
     return COOP_OK;
 }

@@ -11,6 +11,7 @@ typedef struct {
     coop_index multiprocessors;
     coop_index shared_bytes; /* the most that a block may have */
     int cluster_blocks;      /* the most that are sure to fit: 8, or 1 */
+    bool is_gpu;
 } coop__room;
 
 /* What the calling thread's device has for a kernel. */

@@ -104,7 +104,7 @@ COOP_KERNEL(KERNEL_NAME(reduce, INSTANCE), reducers, (coop__job, job))
     if (blocks > 1) {
         ticket own = share_ticket(block, job.board, blocks, drawn);
         if (rank == 0) post(own, (unsigned)coop_block_id(self), total);
-        if (!is_last(own)) return;
+        if (!own.is_last) return;
         leave_board(block, own, blocks);
         total = coop_reduce(block, rank < blocks ? await(own, rank) : NEUTRAL, FOLD);
     }

@@ -43,12 +43,13 @@ COOP_KERNEL(KERNEL_NAME(scan, INSTANCE), scanners, (coop__job, job))
     COOP_SHARED(element, tile, SCAN_TILE);
     coop_group block = coop_this_block(self);
     begin_kernel(self);
-    ticket own = take_ticket(block, job.board, (unsigned)coop_num_blocks(self));
-    coop_index first = (coop_index)own.number * SCAN_TILE;
+    turn t;
+    coop_index first = (coop_index)begin_turn(block, &job, &t) * SCAN_TILE;
     int count = (int)lesser(job.count - first, SCAN_TILE);
 
     fetch_tile(block, &job, tile, first, count);
     value seed = job.scan.seed ? to_value(job.keys, load_element(job.storage, job.scan.seed, 0)) : NEUTRAL;
+    ticket own = end_turn(block, &job, &t);
     await_tile(block, &job, tile);
 
     value total, before_run = coop_exclusive_scan_total(block, fold_run(&job, own_run(block, tile)), FOLD, &total);

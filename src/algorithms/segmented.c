@@ -11,18 +11,22 @@ coop_status coop__reduce_segments(coop_index most_blocks, void *results, const v
     job.segmented.offsets = offsets;
     job.segmented.segments = segments;
     job.segmented.wide_offsets = is_wide(offset_type);
+
+    /* Only the kernel sees the offsets, so the launch must do whether or not the segments are even. */
+    coop_index mean = count / segments;
+    if (segments <= MOST_EVEN_SEGMENTS && mean >= SHORTEST_EVEN_SEGMENT && mean <= LONGEST_EVEN_SEGMENT) {
+        job.segmented.even_length = 2 * (int)mean;
+        most_blocks = at_most(most_blocks, EVEN_BLOCKS);
+    }
     /* A share is a vector short of whole tiles, since its first tile may start before it. */
     job.segmented.share = pieces(steps, most_blocks * tile) * tile - elements_in(VECTOR_BYTES, type);
     job.segmented.shares = (unsigned)pieces(steps, job.segmented.share);
     coop_config config = {.grid = {job.segmented.shares}, .stream = stream};
 
-    /* Only the kernel sees the offsets, so the launch must do for either way. */
-    coop_index mean = count / segments;
-    if (segments <= MOST_EVEN_SEGMENTS && mean >= SHORTEST_EVEN_SEGMENT && mean <= LONGEST_EVEN_SEGMENT) {
-        job.segmented.even_length = 2 * (int)mean;
-        config.grid[0] = at_least(config.grid[0], segments);
-    }
-    return coop__run_with_board(kernels[coop__fold_instance(type, op)], config, job);
+    if (job.segmented.even_length) config.grid[0] = at_least(config.grid[0], at_most(segments, EVEN_BLOCKS));
+    const coop_kernel *for_halves =
+        op == COOP_SUM ? KERNEL(segmented_halves, sum_f32) : KERNEL(segmented_halves, least_u32);
+    return coop__run_with_board(is_half(type) ? for_halves : kernels[coop__fold_instance(type, op)], config, job);
 }
 
 coop_status coop_device_segmented_reduce(void *results, const void *input, coop_index count, const void *offsets,

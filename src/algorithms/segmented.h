@@ -174,6 +174,7 @@ COOP_FN value fold_between(const window *w, int begin, int end)
 /* Writes the results of `ending` segments. That of the share's first is not whole yet, and goes to `head`. */
 COOP_FN void emit_segments(coop_group block, const coop__job *job, const window *w, int ending, value *head)
 {
+    void *results = element_at(job->storage, job->output, w->segment);
     for (int first = (int)coop_thread_rank(block); first < ending; first += EMIT_BATCH * SEGMENTED_THREADS) {
         int begins[EMIT_BATCH], ends[EMIT_BATCH];
         COOP_UNROLL
@@ -189,7 +190,7 @@ COOP_FN void emit_segments(coop_group block, const coop__job *job, const window 
             if (i == 0 && w->done + s == 0)
                 *head = fold_between(w, w->begin, ends[i]);
             else
-                store_result(job, w->segment + s, fold_between(w, begins[i], ends[i]));
+                store_element(job->storage, results, s, to_element(job->keys, fold_between(w, begins[i], ends[i])));
         }
     }
 }
@@ -208,25 +209,29 @@ COOP_FN void finish_first(coop_group block, const coop__job *job, coop_index fir
 COOP_FN bool are_even(coop_group block, const coop__job *job)
 {
     bool is_even = true;
-    COOP_UNROLL
-    for (int first = 0; first < MOST_EVEN_SEGMENTS; first += SEGMENTED_THREADS) {
-        coop_index s = lesser(first + coop_thread_rank(block), job->segmented.segments - 1);
-        is_even &= offset_at(job, s + 1) - offset_at(job, s) <= job->segmented.even_length;
+    int segments = (int)job->segmented.segments;
+    COOP__ROLLED
+    for (int first = (int)coop_thread_rank(block); first < segments; first += EMIT_BATCH * SEGMENTED_THREADS) {
+        COOP_UNROLL
+        for (int i = 0; i < EMIT_BATCH; i++) {
+            int s = first + i * SEGMENTED_THREADS < segments ? first + i * SEGMENTED_THREADS : first;
+            is_even &= offset_at(job, s + 1) - offset_at(job, s) <= job->segmented.even_length;
+        }
     }
     return coop_all(block, is_even);
 }
 
 /* The calling thread's part of an even segment. */
-COOP_FN value fold_even(coop_group block, const coop__job *job, coop__storage storage, coop_index begin, int length)
+COOP_FN value fold_even(coop_group block, const coop__job *job, coop_index begin, int length)
 {
     value total = NEUTRAL;
     for (int first = (int)coop_thread_rank(block); first < length; first += EVEN_BATCH * SEGMENTED_THREADS) {
-        const void *from = element_at(storage, job->input, begin + first);
+        const void *from = element_at(job->storage, job->input, begin + first);
         int left = length - first;
         element batch[EVEN_BATCH];
         COOP_UNROLL
         for (int i = 0; i < EVEN_BATCH; i++)
-            batch[i] = i * SEGMENTED_THREADS < left ? load_element(storage, from, i * SEGMENTED_THREADS) : 0;
+            batch[i] = i * SEGMENTED_THREADS < left ? load_element(job->storage, from, i * SEGMENTED_THREADS) : 0;
         COOP_UNROLL
         for (int i = 0; i < EVEN_BATCH; i++)
             total = combine(total, i * SEGMENTED_THREADS < left ? to_value(job->keys, batch[i]) : NEUTRAL);
@@ -234,23 +239,25 @@ COOP_FN value fold_even(coop_group block, const coop__job *job, coop__storage st
     return total;
 }
 
-/* Even segments need no path: each has a block. Returns false if they are not even. */
+/* Even segments need no path: the blocks take them in turn. Returns false if they are not even. */
 COOP_FN bool reduce_even(coop_group block, const coop__job *job)
 {
     coop_index segments = job->segmented.segments, s = coop_block_id(block);
     coop_index begin = offset_at(job, lesser(s, segments)), end = offset_at(job, lesser(s + 1, segments));
     if (!are_even(block, job)) return false;
-    if (s >= segments) return true;
-
-    int length = end > begin ? (int)(end - begin) : 0;
-    value total = has_halves(job->storage) ? fold_even(block, job, job->storage, begin, length)
-                                           : fold_even(block, job, STORED_WHOLE, begin, length);
-    total = coop_reduce(block, total, FOLD);
-    if (coop_thread_rank(block) == 0) store_result(job, s, total);
+    while (s < segments) {
+        coop_index start = begin, next = s + coop_num_blocks(block);
+        int length = end > begin ? (int)(end - begin) : 0;
+        begin = offset_at(job, lesser(next, segments));
+        end = offset_at(job, lesser(next + 1, segments));
+        value total = coop_reduce(block, fold_even(block, job, start, length), FOLD);
+        if (coop_thread_rank(block) == 0) store_result(job, s, total);
+        s = next;
+    }
     return true;
 }
 
-COOP_KERNEL(KERNEL_NAME(segmented, INSTANCE), walkers, (coop__job, job))
+COOP_FN void reduce_segments(coop_group self, const coop__job *job)
 {
     COOP_SHARED(element, tile, SEGMENTED_TILE);
     COOP_SHARED(unsigned, marks, SEGMENTED_THREADS);
@@ -258,23 +265,23 @@ COOP_KERNEL(KERNEL_NAME(segmented, INSTANCE), walkers, (coop__job, job))
     coop_group block = coop_this_block(self);
     bool is_root = coop_thread_rank(block) == 0;
     begin_kernel(self);
-    if (job.segmented.even_length && reduce_even(block, &job)) return;
-    if (coop_block_id(self) >= job.segmented.shares) return;
+    if (job->segmented.even_length && reduce_even(block, job)) return;
+    if (coop_block_id(self) >= job->segmented.shares) return;
 
     marks[coop_thread_rank(block)] = 0;
-    ticket own = take_ticket(block, job.board, job.segmented.shares);
+    ticket own = take_ticket(block, job->board, job->segmented.shares);
     window w = {tile, marks, carries, 0, 0, 0, 0, 0, 0};
-    find_share(block, &job, own, &w);
+    find_share(block, job, own, &w);
 
     if (is_root && w.begin > 0) mark_end(&w, w.begin); /* keeps out the elements before the share */
     value head = NEUTRAL, carry = NEUTRAL;
     for (;;) {
-        fetch_tile(block, &job, tile, w.start, w.end < SEGMENTED_TILE ? w.end : SEGMENTED_TILE);
-        int ending = mark_segments(block, &job, &w);
-        await_tile(block, &job, tile); /* the marks are all set, too */
-        scan_segments(block, &job, &w, carry);
+        fetch_tile(block, job, tile, w.start, w.end < SEGMENTED_TILE ? w.end : SEGMENTED_TILE);
+        int ending = mark_segments(block, job, &w);
+        await_tile(block, job, tile); /* the marks are all set, too */
+        scan_segments(block, job, &w, carry);
         coop_sync_aligned(block); /* the tile and the carries are written before other threads read them */
-        emit_segments(block, &job, &w, ending, &head);
+        emit_segments(block, job, &w, ending, &head);
         w.segment += ending;
         w.done += ending;
         w.left -= ending;
@@ -288,9 +295,25 @@ COOP_KERNEL(KERNEL_NAME(segmented, INSTANCE), walkers, (coop__job, job))
     }
 
     if (is_root && own.count > 1)
-        post(own, own.number, fold_between(&w, w.done ? place_of(&w, low_end(&job, &w, -1)) : w.begin, w.end));
-    if (w.done) finish_first(block, &job, w.segment - w.done, own, head);
+        post(own, own.number, fold_between(&w, w.done ? place_of(&w, low_end(job, &w, -1)) : w.begin, w.end));
+    if (w.done) finish_first(block, job, w.segment - w.done, own, head);
     leave_board(block, own, own.count);
 }
+
+/* Asking for the storage at each result takes registers that this kernel lacks, so halves have a kernel of their own:
+ * segmented_sum. */
+COOP_KERNEL(KERNEL_NAME(segmented, INSTANCE), walkers, (coop__job, job))
+{
+    job.storage = STORED_WHOLE;
+    reduce_segments(self, &job);
+}
+
+#if TAKES_HALVES
+COOP_KERNEL(KERNEL_NAME(segmented_halves, INSTANCE), walkers, (coop__job, job))
+{
+    job.storage = job.storage == STORED_F16 ? STORED_F16 : STORED_BF16;
+    reduce_segments(self, &job);
+}
+#endif
 
 #endif

@@ -40,8 +40,8 @@ COOP_KERNEL(KERNEL_NAME(select, INSTANCE), selectors, (coop__job, job))
     unsigned char *flags = (unsigned char *)coop_dynamic_shared(self);
     coop_group block = coop_this_block(self);
     begin_kernel(self);
-    ticket own = take_ticket(block, job.board, (unsigned)coop_num_blocks(self));
-    coop_index first = (coop_index)own.number * SCAN_TILE;
+    turn t;
+    coop_index first = (coop_index)begin_turn(block, &job, &t) * SCAN_TILE;
     int count = (int)lesser(job.count - first, SCAN_TILE), rank = (int)coop_thread_rank(block);
 
     fetch_tile(block, &job, tile, first, count);
@@ -49,6 +49,7 @@ COOP_KERNEL(KERNEL_NAME(select, INSTANCE), selectors, (coop__job, job))
         coop_copy_async(block, flags, job.select.flags + first, count);
         for (int i = count + rank; i < SCAN_TILE; i += SCAN_THREADS) flags[i] = 0;
     }
+    ticket own = end_turn(block, &job, &t);
     await_tile(block, &job, tile);
 
     coop_vector run[RUN_VECTORS];
@@ -65,7 +66,7 @@ COOP_KERNEL(KERNEL_NAME(select, INSTANCE), selectors, (coop__job, job))
 
     coop_index kept_before = (coop_index)look_back(block, own, (value)kept); /* its barrier ends the packing */
     store_tile(block, &job, kept_before, tile, kept);
-    if (is_last(own) && rank == 0) *job.select.kept = kept_before + kept;
+    if (own.number == own.count - 1 && rank == 0) *job.select.kept = kept_before + kept;
 }
 
 #endif

@@ -13,6 +13,10 @@ coop_add_backend_tests(arrays.sampling arrays_sampling)
 coop_add_test(arrays.same_bits.seeded arrays_same_bits)
 set_tests_properties(arrays.same_bits.seeded PROPERTIES ENVIRONMENT "COOP_BACKEND=cpu;COOP_SEED=7")
 
+# A seed mixes up the lanes' order, so that the sorts' quick ranking fails its check.
+coop_add_test(arrays.sort.seeded arrays_sort)
+set_tests_properties(arrays.sort.seeded PROPERTIES ENVIRONMENT "COOP_BACKEND=cpu;COOP_SEED=7")
+
 if(NOT COOP_CHECK AND NOT COOP_SANITIZE)
     coop_add_program(arrays_checked checked.c CHECK)
     coop_add_test(arrays.checked arrays_checked)

@@ -1,4 +1,4 @@
-/* Every algorithm on more than 2^32 elements, against a serial loop. It needs a GPU with 40 GB. */
+/* The algorithms on more than 2^32 elements, against a serial loop. It needs a GPU with 64 GB. */
 #include <coop/coop.h>
 
 #include "test.h"
@@ -74,18 +74,51 @@ static void test_select(unsigned *out, const unsigned *in)
     }
 }
 
+static void test_top_k(unsigned *out, unsigned *in)
+{
+    enum { K = 40 };
+    const unsigned largest = UINT_MAX - 1; /* the elements are odd or 0, and few are above it */
+    coop_index *columns = TEST_DEVICE(coop_index, K), last = COUNT - 5;
+    REQUIRE_OK(coop_upload(in + last, &largest, sizeof largest));
+    CHECK_OK(coop_device_top_k(out, columns, in, 1, COUNT, COUNT, K, COOP_U32, NULL));
+    const unsigned *keys = TEST_DOWNLOAD(unsigned, out, K);
+    const coop_index *got = TEST_DOWNLOAD(coop_index, columns, K);
+    int i = 0;
+    for (; i + 1 < K && keys[i] == UINT_MAX; i++) CHECK_EQUAL(ELEMENT(got[i]), UINT_MAX);
+    CHECK_EQUAL(got[i], last);
+}
+
+/* The zeros come first. The keys are in order at each sample, and their sum has not changed. */
+static void test_sort(unsigned *out, const unsigned *in)
+{
+    unsigned *sum = TEST_DEVICE(unsigned, 1), earlier = 0;
+    CHECK_OK(coop_device_sort(out, in, COUNT, COOP_U32, COOP_ASCENDING, NULL));
+    CHECK_OK(coop_device_reduce(sum, out, COUNT, COOP_U32, COOP_SUM, NULL));
+    CHECK_EQUAL(*TEST_DOWNLOAD(unsigned, sum, 1), sums[SAMPLES]);
+    const unsigned *edge = TEST_DOWNLOAD(unsigned, out + (COUNT - kept_before[SAMPLES] - 1), 2);
+    CHECK(edge[0] == 0 && edge[1] > 0);
+    for (int s = 0; s < SAMPLES; s++) {
+        const unsigned *got = TEST_DOWNLOAD(unsigned, out + starts[s], SAMPLE);
+        int wrong = 0;
+        for (int i = 0; i < SAMPLE; earlier = got[i++]) wrong += got[i] < earlier;
+        CHECK_EQUAL(wrong, 0);
+    }
+}
+
 int main(void)
 {
     test_begin();
     size_t bytes = COUNT * sizeof(unsigned);
-    if (!test_on_gpu() || test_properties().memory_bytes < 2 * bytes + bytes / 8)
-        test_skip("it needs a GPU with 40 GB");
+    if (!test_on_gpu() || test_properties().memory_bytes < 3 * bytes + bytes / 2)
+        test_skip("it needs a GPU with 64 GB");
     unsigned *in = test_device(bytes), *out = test_device(bytes);
     REQUIRE_OK(coop_launch(fill, (coop_config){.grid = {COOP_FIT}}, in));
     run_serially();
     test_reduces(out, in);
     test_scan(out, in);
     test_select(out, in);
+    test_sort(out, in);
+    test_top_k(out, in);
     return test_end();
 }
 #endif

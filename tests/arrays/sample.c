@@ -139,7 +139,8 @@ int main(void)
         for (logit_shape shape = PEAKED; shape < SHAPES; shape++) {
             for (int i = 0; i < COUNT_OF(widths); i++) {
                 bool is_short = widths[i] < 1000;
-                if (!test_on_gpu() && !is_short && (i > (is_traced() ? 3 : 4) || turn++ % 7)) continue;
+                if (!test_on_gpu() && !is_short && (i > (is_traced() ? 3 : 4) || turn++ % (is_traced() ? 7 : 3)))
+                    continue;
                 test_context("type %d, shape %d, %lld columns", types[t], shape, widths[i]);
                 check_row(draw_logits(types[t], shape, widths[i]), test_on_gpu()              ? 21
                                                                    : is_short && !is_traced() ? 11

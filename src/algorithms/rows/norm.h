@@ -10,9 +10,6 @@
 
 #include "row.h"
 
-/* The weights of this many pieces are loaded at once: few_rows. */
-enum { WEIGHT_BATCH = 2 };
-
 /* An element x becomes (x - center) * scale + shift, before its weight and bias. */
 typedef struct {
     float center, scale, shift;
@@ -57,9 +54,10 @@ COOP_FN coop_vector load_factors(const row *r, const char *array, int piece, flo
 {
     unsigned word =
         STORAGE == STORED_WHOLE ? bits_of_float(absent) : narrow_word(STORAGE, bits_of_float(absent)) * 0x10001U;
-    coop_vector factors = {{word, word, word, word}};
-    if (array && has_piece(r, piece)) factors = coop_load_vector(array + r->start + piece_offset(r, piece));
-    return factors;
+    coop_vector loaded = {{word, word, word, word}};
+    if (array && has_piece(r, piece))
+        loaded = coop_load_vector(array + r->start + piece_offset(r, 0) + piece * r->lanes * VECTOR_BYTES);
+    return loaded;
 }
 
 COOP_FN coop_vector normalized_piece(normalizer n, coop_vector piece, coop_vector weights, coop_vector biases)
@@ -73,31 +71,49 @@ COOP_FN coop_vector normalized_piece(normalizer n, coop_vector piece, coop_vecto
     return pack(xs);
 }
 
-COOP_FN void write_held(row *r, normalizer n)
+/* A thread's weights and biases, for each piece. */
+typedef struct {
+    coop_vector *weights, *biases;
+} factors;
+
+/*
+ * How many pieces' factors are under way before this piece is written, or for -1 before the sums. They take the
+ * registers that are free, and then those that the written pieces leave: layer_norm and few_rows.
+ */
+COOP_FN int loaded_before(const row *r, int piece)
 {
-    const int batch = r->kind == NARROW ? WEIGHT_BATCH : 1;
+    if (piece < 0) return r->kind == NARROW ? 2 : 0;
+    return (r->kind == NARROW ? 3 : 1) + 3 * piece / 2;
+}
+
+COOP_FN void load_pieces_of(const row *r, factors f, int first, int end)
+{
     COOP_UNROLL
-    for (int first = 0; first < most_pieces(r); first += batch) {
-        if (!has_piece(r, first)) continue;
-        coop_vector weights[WEIGHT_BATCH], biases[WEIGHT_BATCH];
-        COOP_UNROLL
-        for (int i = 0; i < batch; i++) {
-            weights[i] = load_factors(r, r->job->weights, first + i, 1);
-            biases[i] = load_factors(r, r->job->biases, first + i, absent_bias(r->job));
-        }
-        COOP_UNROLL
-        for (int i = 0; i < batch; i++)
-            if (has_piece(r, first + i))
-                r->held[first + i] = normalized_piece(n, r->held[first + i], weights[i], biases[i]);
+    for (int piece = 0; piece < most_pieces(r); piece++) {
+        if (piece < first || piece >= end) continue;
+        f.weights[piece] = load_factors(r, r->job->weights, piece, 1);
+        f.biases[piece] = load_factors(r, r->job->biases, piece, absent_bias(r->job));
     }
-    store_round(r);
+}
+
+COOP_FN void write_held(const row *r, normalizer n, factors f)
+{
+    COOP_UNROLL
+    for (int piece = 0; piece < most_pieces(r); piece++) {
+        load_pieces_of(r, f, loaded_before(r, piece - 1), loaded_before(r, piece));
+        if (has_piece(r, piece))
+            store_piece(r, piece, normalized_piece(n, r->held[piece], f.weights[piece], f.biases[piece]));
+    }
+    end_round(r);
 }
 
 COOP_FN void normalize(coop_group self, const coop__rows_job *job, row_kind kind)
 {
     row r;
-    coop_vector held[WIDE_PIECES];
+    coop_vector held[WIDE_PIECES], weights[WIDE_PIECES], biases[WIDE_PIECES];
+    factors f = {weights, biases};
     open_row(&r, self, job, kind, held);
+    load_pieces_of(&r, f, 0, loaded_before(&r, -1));
     normalizer n = {0, 0, -0.0F};
     float rest = 0; /* the mean, less the center */
     if (job->is_centered) {
@@ -110,11 +126,12 @@ COOP_FN void normalize(coop_group self, const coop__rows_job *job, row_kind kind
     n.scale = coop_rsqrt((variance < 0 ? 0 : variance) + job->epsilon);
     if (job->is_centered) n.shift = -rest * n.scale;
 
-    IN_EACH_ROUND(&r, write_held(&r, n));
-    if (!has_last(&r)) return;
-    float weight = job->weights ? load_one(job->weights + last_offset(&r)) : 1;
-    float bias = job->biases ? load_one(job->biases + last_offset(&r)) : absent_bias(job);
-    store_last(&r, normalized(n, r.last, weight, bias));
+    if (has_last(&r)) {
+        float weight = job->weights ? load_one(job->weights + last_offset(&r)) : 1;
+        float bias = job->biases ? load_one(job->biases + last_offset(&r)) : absent_bias(job);
+        store_last(&r, normalized(n, r.last, weight, bias));
+    }
+    IN_EACH_ROUND(&r, write_held(&r, n, f));
 }
 
 COOP_KERNEL(KERNEL_NAME(norm_narrow, INSTANCE), narrow_rows, (coop__rows_job, job)) { normalize(self, &job, NARROW); }

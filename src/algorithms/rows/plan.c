@@ -37,7 +37,6 @@ static row_kind plan_narrow(coop__rows_job *job, coop_config *config)
     coop_index threads = pieces(job->vectors, NARROW_PIECES);
     job->shares_block = threads <= COOP_WARP_SIZE;
     if (job->shares_block) {
-        if (threads < 8) threads = at_most(pieces(job->vectors, 2), 8);
         threads = power_of_two_for(at_least(at_least(threads, 2), job->tail));
         for (job->lane_bits = 0; 1 << job->lane_bits < threads;) job->lane_bits++;
     } else {

@@ -101,8 +101,14 @@ COOP_FN void load_round(row *r, int round)
     if (job->is_staged) {
         int skew = fill_stage(coop_this_warp(r->group), run_of(r), r->stage, r->input + r->start);
         FOR_PIECES(piece, r) r->held[piece] = load_skewed(r->stage + piece_offset(r, piece), skew, ELEMENT_BYTES);
-    } else {
-        FOR_PIECES(piece, r) r->held[piece] = coop_load_vector_streaming(r->input + r->start + piece_offset(r, piece));
+        coop_sync(coop_this_warp(r->group)); /* the input is read from the stage before results replace it */
+    } else if (has_piece(r, 0)) {
+        /* A piece that is absent repeats the first. With a test for each load, nvcc waits for each in turn. */
+        const char *own = r->input + r->start + piece_offset(r, 0);
+        COOP_UNROLL
+        for (int piece = 0; piece < most_pieces(r); piece++)
+            r->held[piece] =
+                coop_load_vector_streaming(own + (has_piece(r, piece) ? piece * r->lanes * VECTOR_BYTES : 0));
     }
 }
 
@@ -132,16 +138,20 @@ COOP_FN void open_row(row *r, coop_group self, const coop__rows_job *job, row_ki
     if (kind != LONG) load_round(r, 0);
 }
 
-/* Writes the pieces, which now hold results, to the output. */
-COOP_FN void store_round(const row *r)
+/* Each piece's results go here, and end_round follows the last. */
+COOP_FN void store_piece(const row *r, int piece, coop_vector results)
 {
-    if (!r->job->is_staged) {
-        FOR_PIECES(piece, r) coop_store_vector_streaming(r->output + r->start + piece_offset(r, piece), r->held[piece]);
-        return;
-    }
-    coop_sync(coop_this_warp(r->group)); /* the input is read from the stage before results replace it */
-    FOR_PIECES(piece, r) coop_store_vector(r->stage + piece_offset(r, piece), r->held[piece]);
-    coop_sync(coop_this_warp(r->group)); /* they are all there before other lanes store them */
+    int distance = piece * r->lanes * VECTOR_BYTES;
+    if (r->job->is_staged)
+        coop_store_vector(r->stage + piece_offset(r, 0) + distance, results);
+    else
+        coop_store_vector_streaming(r->output + r->start + piece_offset(r, 0) + distance, results);
+}
+
+COOP_FN void end_round(const row *r)
+{
+    if (!r->job->is_staged) return;
+    coop_sync(coop_this_warp(r->group)); /* the results are all there before other lanes store them */
     empty_stage(run_of(r), r->output + r->start, r->stage);
 }
 

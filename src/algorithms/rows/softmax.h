@@ -31,7 +31,7 @@ COOP_FN float sum_held(const row *r, float largest)
     return sum;
 }
 
-COOP_FN void write_held(row *r, float largest, float scale)
+COOP_FN void write_held(const row *r, float largest, float scale)
 {
     float xs[HALVES_PER_VECTOR];
     FOR_PIECES(piece, r)
@@ -39,9 +39,9 @@ COOP_FN void write_held(row *r, float largest, float scale)
         unpack(xs, r->held[piece]);
         COOP_UNROLL
         for (int i = 0; i < PER_PIECE; i++) xs[i] = weight_of(xs[i], largest) * scale;
-        r->held[piece] = pack(xs);
+        store_piece(r, piece, pack(xs));
     }
-    store_round(r);
+    end_round(r);
 }
 
 COOP_FN void softmax(coop_group self, const coop__rows_job *job, row_kind kind)

@@ -12,6 +12,7 @@ enum {
 
     SEARCH_ITEMS = 16,
     TOP_THREADS = 512,
+    ORDERED_KEYS = 256, /* the largest k that a block puts in order by itself */
     SAMPLE_THREADS = 1024,
 };
 
@@ -31,6 +32,7 @@ typedef struct {
     coop_index *top_indices;
     coop_index top_stride, slices;
     int slice, k;
+    bool orders; /* a block puts them in order too: a row has one tile, and more than k keys */
 } coop__top_job;
 
 typedef struct {

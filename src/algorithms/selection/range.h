@@ -39,6 +39,36 @@ COOP_FN range whole_range(const coop__key_rows *rows, unsigned columns, int bins
     return r;
 }
 
+/* Starts a range at the `least` ordinal, and lets it reach just past the `most`. */
+COOP_FN void confine_range(range *r, element least, element most)
+{
+    int bits = 64 - coop_leading_zeros64(most - least);
+    r->key = least;
+    r->key_bits = bits > r->unused_bits ? bits : r->unused_bits;
+}
+
+/*
+ * Cut the threads into k or more runs of lanes. The worst of the runs' best keys has at least k keys up to it, and
+ * seldom many more. This gives the best key of the caller's run, or the worst ordinal if there are too few threads.
+ */
+COOP_FN element best_of_run(coop_group warp, element own, unsigned threads, unsigned k)
+{
+    COOP_UNROLL
+    for (unsigned lanes = 1; lanes < COOP_WARP_SIZE; lanes *= 2) {
+        element other = coop_shuffle_xor(warp, own, lanes);
+        own = other < own && k <= threads / (2 * lanes) ? other : own;
+    }
+    return k <= threads ? own : ~(element)0;
+}
+
+COOP_FN element best_held(const held_keys *held)
+{
+    element best = held->keys[0];
+    COOP_UNROLL
+    for (int i = 1; i < SEARCH_ITEMS; i++) best = held->keys[i] < best ? held->keys[i] : best;
+    return best;
+}
+
 COOP_FN bool is_by_column(const range *r) { return r->key_bits == r->unused_bits; }
 
 /* How many bits this pass's digit has. */
@@ -58,6 +88,16 @@ COOP_FN unsigned digit_of(const range *r, bool by_column, element key, unsigned 
     element digit =
         by_column ? (column - r->column) >> (r->column_bits - width) : (key - r->key) >> (r->key_bits - width);
     return digit < outside(r) && (!by_column || key == r->key) ? (unsigned)digit : outside(r);
+}
+
+/* Whether the thread may hold a key of the range. */
+COOP_FN bool meets_range(const range *r, const held_keys *held)
+{
+    element nearest = ~(element)0;
+    COOP_UNROLL
+    for (int i = 0; i < SEARCH_ITEMS; i++)
+        nearest = held->keys[i] - r->key < nearest ? held->keys[i] - r->key : nearest;
+    return nearest >> 1 >> (r->key_bits ? r->key_bits - 1 : 0) == 0;
 }
 
 COOP_FN void narrow_range(range *r, unsigned digit)
@@ -80,6 +120,7 @@ COOP_FN bound end_of(const range *r)
 {
     bound b = {r->key + ((element)1 << r->key_bits) - ((element)1 << r->unused_bits),
                r->column + (1U << r->column_bits) - 1};
+    if (b.key < r->key) b.key = ~(element)0;
     return b;
 }
 

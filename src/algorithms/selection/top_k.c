@@ -1,6 +1,6 @@
 /*
  * Top-k in levels. Each level cuts the rows into slices and keeps the k best of each, so that the next has a small part
- * of the keys. A sort puts the last level's in order, unless a warp has found them in order.
+ * of the keys. A sort puts the last level's in order, unless that level has done so.
  */
 #include "../sort/plan.h"
 #include "key_rows.h"
@@ -31,23 +31,27 @@ typedef struct {
 typedef struct {
     coop_index slice, slices, k; /* a slice gives k keys */
     coop_index cols;             /* of the results */
-    bool is_last;
+    bool is_last, orders;        /* its results need no sort */
 } level;
 
 static level level_for(const top_call *call, coop_index cols)
 {
     coop_index k = call->k;
-    level l = {.slice = pieces(4 * k, TOP_TILE) * TOP_TILE, .k = k};
+    /* A longer slice leaves fewer keys, but there must be enough slices for the device. */
+    coop_index filling = call->input.rows * cols / (2 * call->multiprocessors);
+    level l = {.slice = pieces(at_least(4 * k, at_most(at_most(32 * k, filling), LONGEST_SLICE)), TOP_TILE) * TOP_TILE,
+               .k = k};
     if (k <= FEW_KEYS) {
         coop_index even = pieces(call->input.rows * cols, SLICES_EACH * call->multiprocessors);
         l.slice = at_most(pieces(at_least(even, 128 * k), FEW_TILE) * FEW_TILE, LONGEST_SLICE);
-    } else if (k > TOP_TILE && (cols < 16 * l.slice || l.slice > LONGEST_SLICE)) {
+    } else if (k > TOP_TILE && (cols < 64 * k || l.slice > LONGEST_SLICE)) {
         /* So few blocks would take longer than the sort, which gets all the keys. */
-        return (level){TOP_TILE, pieces(cols, TOP_TILE), TOP_TILE, cols, true};
+        return (level){TOP_TILE, pieces(cols, TOP_TILE), TOP_TILE, cols, true, false};
     }
     l.slices = pieces(cols, l.slice);
     l.cols = (l.slices - 1) * k + at_most(k, cols - (l.slices - 1) * l.slice);
     l.is_last = l.slices == 1;
+    l.orders = l.is_last && (k <= FEW_KEYS || (k <= ORDERED_KEYS && k < cols && cols <= TOP_TILE));
     return l;
 }
 
@@ -55,12 +59,13 @@ static coop_status run_level(const top_call *call, level l, coop__key_rows input
 {
     static const coop_kernel *const few[] = {FOR_WIDTHS(LIST_KERNEL, top_few)};
     static const coop_kernel *const many[] = {FOR_WIDTHS(LIST_KERNEL, top_many)};
-    coop__top_job job = {input, indices, to.keys, to.indices, l.cols, l.slices, (int)l.slice, (int)l.k};
+    coop__top_job job = {input, indices, to.keys, to.indices, l.cols, l.slices, (int)l.slice, (int)l.k, l.orders};
     coop_config config = {.grid = {input.rows * l.slices}, .stream = call->stream};
     if (call->k <= FEW_KEYS)
         config.grid[0] = pieces(config.grid[0], FEW_THREADS / COOP_WARP_SIZE);
     else
-        config.block[0] = searchers_for(at_most(input.cols, l.slice), TOP_THREADS);
+        config.block[0] =
+            searchers_for(at_least(at_most(input.cols, l.slice), l.orders ? l.k * SEARCH_ITEMS : 0), TOP_THREADS);
     return coop__queue((call->k <= FEW_KEYS ? few : many)[is_wide(call->type)], config, &job);
 }
 
@@ -85,8 +90,9 @@ static coop_status run(const void *context, coop__layout *scratch, bool queues)
     coop__key_rows keys = call->input;
     pairs from = {0};
     coop_status status = COOP_OK;
-    for (bool is_last = false; !is_last && !status;) {
-        level l = level_for(call, keys.cols);
+    level l = {0};
+    while (!l.is_last && !status) {
+        l = level_for(call, keys.cols);
         pairs to = call->top;
         if (!l.is_last || l.cols != call->k) {
             to.keys = lay_out(scratch, keys.rows * l.cols, size_of(call->type));
@@ -95,15 +101,14 @@ static coop_status run(const void *context, coop__layout *scratch, bool queues)
         if (queues) status = run_level(call, l, keys, from.indices, to);
         keys = key_rows_of(to.keys, keys.rows, l.cols, l.cols, call->type);
         from = to;
-        is_last = l.is_last;
     }
-    if (status || call->k <= FEW_KEYS) return status;
+    if (status || l.orders) return status;
 
     coop__sort_call sort = last_sort(call, from, keys.cols);
     status = coop__sort_in(&sort, scratch, queues);
     if (status || !queues || keys.cols == call->k) return status;
     keys.cols = call->k;
-    level copy = {TOP_TILE, pieces(call->k, TOP_TILE), TOP_TILE, call->k, true};
+    level copy = {TOP_TILE, pieces(call->k, TOP_TILE), TOP_TILE, call->k, true, false};
     return run_level(call, copy, keys, from.indices, call->top);
 }
 

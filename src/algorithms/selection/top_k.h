@@ -127,6 +127,13 @@ COOP_FN bound find_kth(coop_group block, held_keys *held, unsigned k)
     finding found = {0, k, 1};
     coop_store_vector(bins + first_bin, zeros);
     if (coop_elect(block)) bins[BINS_EACH * coop_thread_count(block)] = 0;
+    if (k <= (unsigned)coop_thread_count(block) / 2 && held->source.count <= coop_thread_count(block) * SEARCH_ITEMS) {
+        hold_tile(block, held, 0);
+        element best = best_held(held),
+                ends[2] = {~best, best_of_run(coop_this_warp(block), best, (unsigned)coop_thread_count(block), k)};
+        coop_reduce_n(block, ends, 2, COOP_MAX);
+        confine_range(&r, ~ends[0], ends[1]);
+    }
     coop_sync_aligned(block); /* the bins are clear before any thread counts */
 
     while (found.unwanted && !is_spent(&r)) {
@@ -152,6 +159,24 @@ COOP_FN bound find_kth(coop_group block, held_keys *held, unsigned k)
         narrow_range(&r, found.digit);
     }
     return end_of(&r);
+}
+
+/* Emits the chosen keys of a slice's only tile, best first. There are no more of them than threads. */
+COOP_FN void emit_in_order(coop_group block, const coop__top_job *job, slice s, coop_index top,
+                           const unsigned short *chosen, int kept)
+{
+    COOP_SHARED(element, keys, ORDERED_KEYS);
+    coop__storage storage = has_halves(job->input.storage) ? STORED_HALF_BITS : STORED_WHOLE;
+    int rank = (int)coop_thread_rank(block), place = rank < kept ? chosen[rank] : 0, before = 0;
+    element bits = load_element(storage, job->input.start, s.start + place),
+            key = tying_ordinal_of(job->input.keys, bits);
+    coop_index index = job->indices ? job->indices[s.start + place] : place;
+    if (rank < kept) keys[rank] = key;
+    coop_sync_aligned(block); /* the keys are written before other threads read them */
+    if (rank >= kept) return;
+    for (int i = 0; i < kept; i++) before += keys[i] < key || (keys[i] == key && i < rank);
+    job->top_indices[top + before] = index;
+    store_element(storage, job->top_keys, top + before, bits);
 }
 
 COOP_KERNEL(KERNEL_NAME(top_many, INSTANCE), many_shape, (coop__top_job, job))
@@ -180,7 +205,8 @@ COOP_KERNEL(KERNEL_NAME(top_many, INSTANCE), many_shape, (coop__top_job, job))
         for (; kept_items; kept_items &= kept_items - 1)
             chosen[place++] = (unsigned short)(rank * SEARCH_ITEMS + coop_trailing_zeros32(kept_items));
         coop_sync_aligned(block); /* the places are written before other threads read them */
-        for (int i = rank; i < kept; i += threads)
+        if (job.orders) emit_in_order(block, &job, held.source, top, chosen, (int)lesser(kept, job.k));
+        for (int i = rank; i < kept && !job.orders; i += threads)
             emit(&job, held.source, number, top + i, tile * threads * SEARCH_ITEMS + chosen[i]);
         top += kept;
     }

@@ -42,7 +42,7 @@ COOP_FN element fetch_segment(coop_group block, const coop__sort_job *job, const
     return coop_reduce(block, varying, COOP_OR);
 }
 
-COOP_FN void sort_by_byte(coop_group block, const coop__sort_job *job, held_segment *s, int byte)
+COOP_FN void sort_by_byte(coop_group block, const coop__sort_job *job, held_segment *s, ranking way, int byte)
 {
     element keys[MOST_ITEMS];
     unsigned marks[MOST_ITEMS];
@@ -51,7 +51,7 @@ COOP_FN void sort_by_byte(coop_group block, const coop__sort_job *job, held_segm
     FOR_ITEMS(i, s->items) keys[i] = s->keys[first + i * COOP_WARP_SIZE];
     coop_sync_aligned(block); /* the counters are clear before any warp counts */
 
-    mark_keys(block, job, byte, keys, s->items, s->counters, marks);
+    mark_keys(block, job, way, byte, keys, s->items, s->counters, marks);
     FOR_ITEMS(i, s->items)
     {
         unsigned place = place_of(s->counters, marks[i]);
@@ -62,6 +62,21 @@ COOP_FN void sort_by_byte(coop_group block, const coop__sort_job *job, held_segm
     s->next_tags = s->tags;
     s->tags = written;
     coop_sync_aligned(block); /* the keys are in their places, and the counters are read */
+}
+
+/* Whether the keys are in order, and equal ones too. Without tags, only the bits of NaNs could tell those apart. */
+COOP_FN bool is_in_order(coop_group block, const coop__sort_job *job, const held_segment *s)
+{
+    int threads = (int)coop_thread_count(block);
+    bool holds = true;
+    for (int i = (int)coop_thread_rank(block) + 1; i < s->items * threads; i += threads) {
+        element left = s->keys[i - 1], right = s->keys[i];
+        if (tied(job, left) != tied(job, right))
+            holds &= left < right;
+        else
+            holds &= job->value_words ? s->tags[i - 1] < s->tags[i] : left == right;
+    }
+    return coop_all(block, holds);
 }
 
 /* Values pass through the keys' room, a word at a time, since they may be in place. */
@@ -100,11 +115,15 @@ COOP_KERNEL(KERNEL_NAME(sort_in_block, INSTANCE), block_sorters, (coop__sort_job
         s.begin = job.offsets ? (coop_index)(list[i] >> 16) : i * job.length;
         s.length = job.offsets ? (int)(list[i] & 0xffff) : (int)job.length;
         s.items = (((s.length - 1) >> coop_trailing_zeros32((unsigned)threads)) / ITEM_STEP + 1) * ITEM_STEP;
-        element varying = fetch_segment(block, &job, &s);
-        coop_sync_aligned(block); /* the keys are there before other threads read them */
-        COOP__ROLLED
-        for (int byte = first_byte(&job); byte < KEY_BYTES; byte++)
-            if ((varying >> byte * DIGIT_BITS) % DIGITS) sort_by_byte(block, &job, &s, byte);
+        for (ranking way = BY_ADDING;; way = BY_MATCHING) {
+            element varying = fetch_segment(block, &job, &s);
+            coop_sync_aligned(block); /* the keys are there before other threads read them */
+            COOP__ROLLED
+            for (int byte = first_byte(&job); byte < KEY_BYTES; byte++)
+                if ((varying >> byte * DIGIT_BITS) % DIGITS) sort_by_byte(block, &job, &s, way, byte);
+            if (way == BY_MATCHING || is_in_order(block, &job, &s)) break;
+            coop_sync_aligned(block); /* the keys are read before they are fetched again */
+        }
         store_segment(block, &job, &s);
         coop_sync_aligned(block); /* this segment is stored before the next takes its room */
     }

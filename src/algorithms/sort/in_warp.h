@@ -50,6 +50,7 @@ COOP_FN void list_tiles(coop_group warp, const coop__sort_job *job, coop_index b
 /* A warp's shared memory, with a place for each lane. */
 typedef struct {
     element keys[COOP_WARP_SIZE];
+    unsigned tops[COOP_WARP_SIZE]; /* their highest 31 bits */
     coop_index begins[COOP_WARP_SIZE];
 } warp_room;
 
@@ -68,6 +69,19 @@ COOP_FN unsigned keys_below(const warp_room *room, element key)
     return below;
 }
 
+/* The same by the tops, whose difference has the answer in its sign. That takes half the time: segmented_sort. */
+COOP_FN unsigned tops_below(const warp_room *room, unsigned top)
+{
+    unsigned below = 0;
+    COOP_UNROLL
+    for (int first = COOP_WARP_SIZE - 4; first >= 0; first -= 4) {
+        coop_vector others = coop_load_vector(room->tops + first);
+        COOP_UNROLL
+        for (int i = 3; i >= 0; i--) below = below << 1 | (others.u32[i] - top) >> 31;
+    }
+    return below;
+}
+
 /* Sorts segments that lie side by side in the first `count` lanes. `heads` has a bit at the start of each. */
 COOP_FN void sort_round(coop_group warp, const coop__sort_job *job, warp_room *room, unsigned heads, int count)
 {
@@ -80,12 +94,17 @@ COOP_FN void sort_round(coop_group warp, const coop__sort_job *job, warp_room *r
     element bits = has_key ? load_key(job, job->input, start + lane) : 0, key = tying_ordinal_of(job->keys, bits);
     unsigned low = has_key && words > 0 ? value_word(job->values, words, start + lane, 0) : 0;
     unsigned high = has_key && words > 1 ? value_word(job->values, words, start + lane, 1) : 0;
+    unsigned top = (unsigned)(key >> (8 * KEY_BYTES - 31));
     room->keys[lane] = key;
+    room->tops[lane] = top;
     coop_sync(warp); /* all keys are there, and all is read that the stores below may overwrite */
 
     unsigned segment = ~0U << head & ~0U >> (COOP_WARP_SIZE - end);
-    int place = has_key ? head + coop_popcount32(keys_below(room, key) & segment) : lane;
-    place += lower_lanes_in(warp, coop_match(warp, (unsigned char)place));
+    int place = has_key ? head + coop_popcount32(tops_below(room, top) & segment) : lane;
+    if (coop_reduce(warp, 1U << place, COOP_OR) != ~0U) { /* some tops are equal */
+        place = has_key ? head + coop_popcount32(keys_below(room, key) & segment) : lane;
+        place += lower_lanes_in(warp, coop_match(warp, (unsigned char)place));
+    }
     if (!has_key) return;
     store_key(job, job->output, start + place, bits);
     if (words > 0) job->values_out[(start + place) * words] = low;

@@ -22,6 +22,9 @@ enum {
 
 #define THREADS_OF_SIZE(size) (COOP_WARP_SIZE << 2 * (size))
 
+/* The room for so many places, with a gap after every 32. */
+#define SPREAD_SIZE(places) ((places) / 32 * 33)
+
 /* Eight for each thread, with a gap after every 32. */
 #define COUNTER_BYTES(threads) ((threads) * 33)
 

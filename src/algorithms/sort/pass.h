@@ -48,7 +48,7 @@ COOP_FN const unsigned *values_before(const coop__sort_job *job, route r)
 #define STATUS_COUNT(status) ((coop_index)((status) % STATUS_INCLUDES))
 
 /* Statuses that a thread loads at once: sort_large. */
-enum { LOOK_BACK_BATCH = 4 };
+enum { LOOK_BACK_BATCH = 8 };
 
 /* How many keys of the segment go before this tile's of one digit. `own` is that digit's status. */
 COOP_FN coop_index look_back(const coop__sort_job *job, const unsigned long long *own, unsigned earlier_tiles)
@@ -74,7 +74,8 @@ COOP_FN coop_index look_back(const coop__sort_job *job, const unsigned long long
 typedef struct {
     unsigned *counters, *values;
     element *keys;
-    coop_index *shifts; /* for each digit, from a place in the tile to one in the array */
+    unsigned short *tags; /* where each key came from, if it was ranked by adding */
+    coop_index *shifts;   /* for each digit, from a place in the tile to one in the array */
 } tile_room;
 
 /* Moves the items from `first` up to `end` of the thread's values, which have that many `words`, to their places. */
@@ -117,6 +118,36 @@ COOP_FN void stage_values(coop_group block, const coop__sort_job *job, route r, 
     }
 }
 
+/* As spread, but it moves whole vectors of tags, within their run of 64. */
+COOP_FN unsigned tag_place(unsigned place) { return place ^ (place >> 3 & 0x38); }
+
+/*
+ * Whether the thread's share of a whole tile is in a stable order. Adding can only mix up keys of one digit that a warp
+ * ranked at once, so only a tag that is a little below its neighbour's needs a closer look.
+ */
+COOP_FN bool is_stable(coop_group block, const coop__sort_job *job, tile_room room)
+{
+    unsigned first = (unsigned)coop_thread_rank(block) * HALVES_PER_VECTOR, step = PASS_THREADS * HALVES_PER_VECTOR;
+    bool holds = true;
+    COOP__ROLLED
+    for (; first < (unsigned)tile_size(job); first += step) {
+        coop_vector tags = coop_load_vector(room.tags + tag_place(first));
+        unsigned earlier = room.tags[tag_place(first - (first > 0))], doubts = 0;
+        COOP_UNROLL
+        for (int i = 0; i < HALVES_PER_VECTOR; i++) {
+            unsigned tag = tags.u32[i / 2] >> i % 2 * 16 & 0xffff;
+            doubts |= earlier - tag - 1 < COOP_WARP_SIZE ? 1U << i : 0;
+            earlier = tag;
+        }
+        for (; doubts; doubts &= doubts - 1) {
+            unsigned place = first + (unsigned)coop_trailing_zeros32(doubts);
+            element left = room.keys[spread(place - 1)], right = room.keys[spread(place)];
+            holds &= digit_of(job, left, job->pass) != digit_of(job, right, job->pass);
+        }
+    }
+    return holds;
+}
+
 /* Keys of one digit are neighbours in the tile, and go to neighbouring places. Constants pick the common cases. */
 COOP_FN void write_tile(coop_group block, const coop__sort_job *job, route r, tile_room room, int count, int words,
                         bool converts)
@@ -124,18 +155,28 @@ COOP_FN void write_tile(coop_group block, const coop__sort_job *job, route r, ti
     enum { BATCH = 4 };
     void *keys_out = r.to_output ? job->output : job->spare_keys;
     unsigned *values_out = r.to_output ? job->values_out : job->spare_values;
+    COOP__ROLLED
     for (int first = (int)coop_thread_rank(block); first < count; first += BATCH * PASS_THREADS) {
+        element keys[BATCH];
+        coop_index shifts[BATCH];
         COOP_UNROLL
-        for (int i = first, n = 0; n < BATCH; n++, i += PASS_THREADS) {
-            element key = room.keys[i < count ? i : first];
-            coop_index to = room.shifts[digit_of(job, key, job->pass)] + i;
-            if (i >= count) continue;
+        for (int n = 0; n < BATCH; n++) {
+            unsigned place = (unsigned)(first + n * PASS_THREADS < count ? first + n * PASS_THREADS : first);
+            keys[n] = room.keys[spread(place)];
+            shifts[n] = room.shifts[digit_of(job, keys[n], job->pass)];
+        }
+        COOP_UNROLL
+        for (int n = 0; n < BATCH; n++) {
+            int place = first + n * PASS_THREADS;
+            unsigned at = spread((unsigned)first) + (unsigned)n * SPREAD_SIZE(PASS_THREADS);
+            coop_index to = shifts[n] + place;
+            if (place >= count) continue;
             if (converts)
-                store_key(job, keys_out, to, r.is_last ? element_with(job->keys, key) : key);
+                store_key(job, keys_out, to, r.is_last ? element_with(job->keys, keys[n]) : keys[n]);
             else
-                ((element *)keys_out)[to] = key;
-            if (words == 1) values_out[to] = room.values[i];
-            if (words == 2) ((unsigned long long *)values_out)[to] = ((const unsigned long long *)room.values)[i];
+                ((element *)keys_out)[to] = keys[n];
+            if (words == 1) values_out[to] = room.values[at];
+            if (words == 2) ((unsigned long long *)values_out)[to] = ((const unsigned long long *)room.values)[at];
         }
     }
 }
@@ -149,14 +190,16 @@ COOP_FN void prefetch(coop_group block, const void *start, int bytes)
         coop_prefetch((const char *)start + at);
 }
 
-COOP_FN void sort_tile(coop_group block, const coop__sort_job *job, route r, tile t, unsigned index, tile_room room)
+/* Returns false if the tile was ranked by adding, and came out wrong. Sorting it again writes the same places. */
+COOP_FN bool sort_tile(coop_group block, const coop__sort_job *job, route r, ranking way, tile t, unsigned index,
+                       tile_room room)
 {
     element keys[MOST_ITEMS];
     unsigned marks[MOST_ITEMS], digit = (unsigned)coop_thread_rank(block);
     load_tile(block, job, keys_before(job, r), r.is_first, t, keys);
     if (job->value_words && values_before(job, r))
         prefetch(block, values_before(job, r) + t.start * job->value_words, t.count * job->value_words * 4);
-    mark_keys(block, job, job->pass, keys, job->tile_items, room.counters, marks);
+    mark_keys(block, job, way, job->pass, keys, job->tile_items, room.counters, marks);
 
     unsigned long long *status = job->statuses + (coop_index)index * DIGITS + digit % DIGITS;
     int start = 0, count = 0;
@@ -167,7 +210,10 @@ COOP_FN void sort_tile(coop_group block, const coop__sort_job *job, route r, til
     }
     FOR_ITEMS(i, job->tile_items)
     {
-        marks[i] = place_of(room.counters, marks[i]);
+        unsigned place = place_of(room.counters, marks[i]);
+        if (way == BY_ADDING)
+            room.tags[tag_place(place)] = (unsigned short)(first_place(block, job->tile_items) + i * COOP_WARP_SIZE);
+        marks[i] = spread(place);
         room.keys[marks[i]] = keys[i];
     }
     stage_values(block, job, r, t, marks, room.values);
@@ -192,6 +238,17 @@ COOP_FN void sort_tile(coop_group block, const coop__sort_job *job, route r, til
         write_tile(block, job, r, room, t.count, 1, false);
     else
         write_tile(block, job, r, room, t.count, job->value_words, true);
+    return way == BY_MATCHING || coop_all(block, is_stable(block, job, room));
+}
+
+/* Adding takes longer than matching where many lanes have the same digit: sort_large. */
+COOP_FN ranking ranking_for(coop_group block, const coop__sort_job *job, tile t)
+{
+    enum { CROWDED_SHARE = 24 };
+    coop_index digit = coop_thread_rank(block) % DIGITS,
+               count = (coop_index)counts_of(job, t.entry.slot, job->pass)[digit];
+    bool is_crowded = CROWDED_SHARE * (count - (digit == DIGITS - 1 ? tile_size(job) : 0)) > t.entry.length;
+    return coop_any(block, is_crowded) ? BY_MATCHING : BY_ADDING;
 }
 
 COOP_KERNEL(KERNEL_NAME(sort_pass, INSTANCE), tile_sorters, (coop__sort_job, job))
@@ -201,27 +258,36 @@ COOP_KERNEL(KERNEL_NAME(sort_pass, INSTANCE), tile_sorters, (coop__sort_job, job
     COOP_SHARED(unsigned, drawn, 1);
     coop_group block = coop_this_block(self);
     coop_arena arena = coop_shared_arena(self);
-    tile_room room = {counters, 0, COOP_CARVE(element, &arena, tile_size(&job)), shifts};
-    if (job.value_words) room.values = COOP_CARVE(unsigned, &arena, tile_size(&job) * job.value_words);
+    tile_room room = {counters, 0, COOP_CARVE(element, &arena, SPREAD_SIZE(tile_size(&job))), 0, shifts};
+    room.tags = COOP_CARVE(unsigned short, &arena, tile_size(&job));
+    if (job.value_words) room.values = COOP_CARVE(unsigned, &arena, SPREAD_SIZE(tile_size(&job)) * job.value_words);
     begin_kernel(self);
 
     unsigned tiles = count_tiles(&job), slot = ~0U;
     route r = {false, false, false, false};
-    while (tiles) {
-        if (coop_elect(block)) *drawn = coop_atomic_add(&job.counters->tickets[job.pass], 1U);
+    ranking way = BY_MATCHING;
+    for (bool is_done = true; tiles;) {
+        if (is_done && coop_elect(block)) *drawn = coop_atomic_add(&job.counters->tickets[job.pass], 1U);
         clear_counters(block, counters);
         coop_sync_aligned(block); /* the ticket is drawn, the counters are clear, and the last tile is written out */
         unsigned index = *drawn;
         if (index >= tiles) return;
 
         tile t = find_tile(&job, index);
-        if (t.count && t.entry.slot != slot) r = route_of(&job, *varying_bits_of(&job, slot = t.entry.slot));
-        if (t.count && r.is_needed)
-            sort_tile(block, &job, r, t, index, room);
-        else if (job.segments == 1)
-            return;
-        else
+        if (t.count && t.entry.slot != slot) {
+            slot = t.entry.slot;
+            unsigned long long varying = *varying_bits_of(&job, slot);
+            way = ranking_for(block, &job, t);
+            r = route_of(&job, varying);
+        }
+        if (!t.count || !r.is_needed) {
+            if (job.segments == 1) return;
             coop_sync_aligned(block); /* the ticket is read before the next is drawn */
+            continue;
+        }
+        /* The check does not cover the padding. */
+        is_done = sort_tile(block, &job, r, t.count < tile_size(&job) ? BY_MATCHING : way, t, index, room);
+        if (!is_done) way = BY_MATCHING;
     }
 }
 

@@ -28,17 +28,17 @@ typedef struct {
     coop__sort_job job;
 } plan;
 
-/* The shared memory that a key takes in a block's own sort, and in a pass. */
+/* The shared memory that a key takes in a block's own sort, and in a pass. Tags have 2 bytes. */
 static coop_index bytes_in_block(const plan *p) { return held_bytes(p->call->type) + (p->job.value_words ? 4 : 0); }
-static coop_index bytes_in_pass(const plan *p) { return held_bytes(p->call->type) + 4 * p->job.value_words; }
+static coop_index bytes_in_pass(const plan *p) { return held_bytes(p->call->type) + 4 * p->job.value_words + 2; }
 
 /* The most keys for each thread that leave room for so many blocks, or failing that for one. */
 static int items_that_fit(const plan *p, coop_index threads, coop_index blocks, coop_index bytes_each)
 {
     coop_index most = is_wide(p->call->type) ? WIDE_SORT_ITEMS : SORT_ITEMS, items = 0;
     for (; blocks > 0 && items < most / 2; blocks--)
-        items =
-            (p->room.shared_bytes / blocks - RESERVED_SHARED_BYTES - COUNTER_BYTES(threads)) / (threads * bytes_each);
+        items = (p->room.shared_bytes / blocks - RESERVED_SHARED_BYTES - COUNTER_BYTES(threads))
+                / (SPREAD_SIZE(threads) * bytes_each);
     return (int)at_most(items / ITEM_STEP * ITEM_STEP, most);
 }
 
@@ -112,7 +112,7 @@ static coop_status sort_in_passes(plan *p)
 {
     coop_config config = {.grid = {at_most(p->job.tile_room, p->room.multiprocessors * PASS_BLOCKS)}};
     coop_status status = launch(p, p->kernels->count, config);
-    config.shared_bytes = (size_t)(bytes_in_pass(p) * PASS_THREADS * p->job.tile_items);
+    config.shared_bytes = (size_t)(bytes_in_pass(p) * SPREAD_SIZE(PASS_THREADS) * p->job.tile_items);
     int end = (int)held_bytes(p->call->type);
     for (p->job.pass = end - (int)size_of(p->call->type); !status && p->job.pass < end; p->job.pass++)
         status = launch(p, p->kernels->pass, config);

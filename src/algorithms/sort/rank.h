@@ -2,6 +2,10 @@
  * Ranking a block's keys by one digit, stably. It is the method of coop_rank_items, on keys that are already striped:
  * a warp holds consecutive keys, and its lanes take them in turn. That saves two transpositions in every pass, and lets
  * the numbers of threads and of items wait for the launch.
+ *
+ * There is a much quicker way, in which each key adds 1 to its counter. It is stable only if the lanes of a warp that
+ * add to one word are served in their order. GPUs do so, but do not promise it. So the caller checks the result, and
+ * ranks again by matching if it is out of order.
  */
 #ifndef COOP__ALGORITHMS_SORT_RANK_H
 #define COOP__ALGORITHMS_SORT_RANK_H
@@ -83,24 +87,44 @@ COOP_FN void clear_counters(coop_group block, unsigned *counters)
     for (int i = 0; i < COUNTERS_EACH; i++) own_counters(block, counters)[i] = 0;
 }
 
-/*
- * Counts the keys, and leaves each counter at the place of its first. The counters must be clear, with a barrier since.
- * A key's mark has its rank among those of its counter in the upper half, and that counter's offset in the lower.
- */
-COOP_FN void mark_keys(coop_group block, const coop__sort_job *job, int byte, const element *keys, int items,
-                       unsigned *counters, unsigned *marks)
+typedef enum { BY_ADDING, BY_MATCHING } ranking;
+
+/* These two count a key, and return its rank among those of its counter. */
+
+COOP_FN unsigned rank_by_adding(coop_group warp, unsigned *counter)
 {
+    unsigned rank = coop_atomic_add_explicit(counter, 1U, COOP_RELAXED, COOP_BLOCK);
+    coop_sync(warp); /* all lanes have added before the next keys do */
+    return rank;
+}
+
+COOP_FN unsigned rank_by_matching(coop_group warp, unsigned *counter, unsigned digit)
+{
+    unsigned peers = coop_match(warp, (unsigned char)digit), rank = *counter + (unsigned)lower_lanes_in(warp, peers);
+    coop_sync(warp); /* all peers have read the counter before the last of them writes it */
+    if (peers >> coop_lane_id(warp) == 1) *counter = rank + 1;
+    coop_sync(warp); /* it is written before the next keys' peers read it */
+    return rank;
+}
+
+/* A key's mark has that rank in the upper half, and its counter's offset in the lower. */
+COOP_FN unsigned mark_key(coop_group block, ranking way, unsigned *counters, unsigned digit)
+{
+    unsigned offset = 4 * counter_of(block, digit, (unsigned)coop_warp_id(block));
+    unsigned *counter = (unsigned *)((char *)counters + offset);
     coop_group warp = coop_this_warp(block);
-    FOR_ITEMS(i, items)
-    {
-        unsigned digit = digit_of(job, keys[i], byte), peers = coop_match(warp, (unsigned char)digit);
-        unsigned offset = 4 * counter_of(block, digit, (unsigned)coop_warp_id(block));
-        unsigned *counter = (unsigned *)((char *)counters + offset);
-        unsigned rank = *counter + (unsigned)lower_lanes_in(warp, peers);
-        coop_sync(warp); /* all peers have read the counter before the last of them writes it */
-        if (peers >> coop_lane_id(warp) == 1) *counter = rank + 1;
-        coop_sync(warp); /* it is written before the next keys' peers read it */
-        marks[i] = rank << 16 | offset;
+    return (way == BY_ADDING ? rank_by_adding(warp, counter) : rank_by_matching(warp, counter, digit)) << 16 | offset;
+}
+
+/* Counts the keys, and leaves each counter at the place of its first. The counters must be clear, with a barrier since.
+ */
+COOP_FN void mark_keys(coop_group block, const coop__sort_job *job, ranking way, int byte, const element *keys,
+                       int items, unsigned *counters, unsigned *marks)
+{
+    if (way == BY_ADDING) {
+        FOR_ITEMS(i, items) marks[i] = mark_key(block, BY_ADDING, counters, digit_of(job, keys[i], byte));
+    } else {
+        FOR_ITEMS(i, items) marks[i] = mark_key(block, BY_MATCHING, counters, digit_of(job, keys[i], byte));
     }
     coop_sync_aligned(block); /* every warp has counted */
 
@@ -112,6 +136,9 @@ COOP_FN void mark_keys(coop_group block, const coop__sort_job *job, int byte, co
     for (int i = 0; i < COUNTERS_EACH; i++) own[i] = counts[i];
     coop_sync_aligned(block); /* the places are written before other threads read them */
 }
+
+/* Where a place lies in shared memory. Without the gaps, keys that are already in order would all go to one bank. */
+COOP_FN unsigned spread(unsigned place) { return place + place / 32; }
 
 COOP_FN unsigned place_of(const unsigned *counters, unsigned mark)
 {
