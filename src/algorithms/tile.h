@@ -22,6 +22,7 @@ COOP_FN void fetch_tile(coop_group block, const coop__job *job, element *tile, c
 
     coop_vector zeros = {{0}};
     if (bytes + rank < whole) ((char *)tile)[bytes + rank] = 0;
+    COOP__ROLLED
     for (int at = whole + rank * VECTOR_BYTES; at < tile_size(block) * size;
          at += (int)coop_thread_count(block) * VECTOR_BYTES)
         coop_store_vector((char *)tile + at, zeros);
@@ -50,6 +51,7 @@ COOP_FN void await_tile(coop_group block, const coop__job *job, element *tile)
 COOP_FN void store_halves(coop_group block, coop__storage storage, unsigned short *to, const element *tile, int count)
 {
     int rank = (int)coop_thread_rank(block), lead = (int)((uintptr_t)to / 2 % 2);
+    COOP__ROLLED
     for (int i = lead + 2 * rank; i + 1 < count; i += 2 * (int)coop_thread_count(block))
         *(unsigned *)(to + i) = narrowed(storage, tile[i]) | (unsigned)narrowed(storage, tile[i + 1]) << 16;
     if (rank == 0 && count > 0 && lead) to[0] = narrowed(storage, tile[0]);
