@@ -12,3 +12,14 @@ add_dependencies(bench_coop_checker bench_check_speed bench_device)
 foreach(file tree_sum.cl tree_sum.sim)
     configure_file(${file} ${kit} COPYONLY)
 endforeach()
+
+if(NOT COOP_NVCC)
+    bench_note("check_cuda is missing: no nvcc was found")
+    return()
+endif()
+add_custom_command(OUTPUT ${kit}/tree_sum_cuda
+    COMMAND coopcc --check -O2 ${CMAKE_CURRENT_SOURCE_DIR}/tree_sum.cu -Xlinker -rpath=$ORIGIN -o ${kit}/tree_sum_cuda
+    COMMAND ${CMAKE_COMMAND} -E copy $<TARGET_FILE:coop_cudart> ${kit}/$<TARGET_SONAME_FILE_NAME:coop_cudart>
+    DEPENDS tree_sum.cu coopcc coop coop_cudart VERBATIM)
+add_custom_target(bench_check_cuda DEPENDS ${kit}/tree_sum_cuda)
+add_dependencies(bench_coop_checker bench_check_cuda)

@@ -1,6 +1,7 @@
 /*
  * check_speed: a shared-memory tree sum of 2^20 floats under the checker, against oclgrind with --data-races. Each side
  * is a process with one thread, timed whole in processor time, and prints its sums for this program to check.
+ * check_cuda: the same, with tree_sum.cu as coop's side.
  * It runs in the kit's folder, where oclgrind finds tree_sum.sim and tree_sum.cl.
  */
 #include <coop/coop.h>
@@ -80,25 +81,38 @@ static double time_side(char *const *command)
            + 1e3 * (double)(usage.ru_utime.tv_usec + usage.ru_stime.tv_usec);
 }
 
-int main(int argc, char **argv)
+static double median_time(char *const *command)
 {
-    if (argc == 2 && strcmp(argv[1], "--coop-side") == 0) return run_coop_side();
-    bench_begin(argc, argv);
-    if (!bench_wanted("check_speed")) return bench_end();
-    if (setenv("COOP_BACKEND", "cpu", 1) || unsetenv("COOP_SEED") || unsetenv("COOP_IGNORE"))
-        bench_fail("cannot set the environment");
-
     double times[COOP_RUNS];
     int runs = bench_is_smoke() ? 1 : COOP_RUNS;
     for (int i = 0; i < runs; i++) {
-        times[i] = time_side((char *[]){"/proc/self/exe", "--coop-side", NULL});
-        if (times[i] < 0) bench_fail("cannot start this program again");
+        times[i] = time_side(command);
+        if (times[i] < 0) bench_fail("cannot start %s", command[0]);
     }
-    bench_record("check_speed", "tree sum of 2^20", BENCH_ANY_COMPILER, "coop", bench_median(times, runs));
-    if (bench_is_smoke()) return bench_end();
+    return bench_median(times, runs);
+}
+
+int main(int argc, char **argv)
+{
+    static const char name[] = "tree sum of 2^20";
+    char *const cuda_side[] = {"./tree_sum_cuda", NULL};
+    if (argc == 2 && strcmp(argv[1], "--coop-side") == 0) return run_coop_side();
+    bench_begin(argc, argv);
+    if (setenv("COOP_BACKEND", "cpu", 1) || unsetenv("COOP_SEED") || unsetenv("COOP_IGNORE") || unsetenv("COOP_KERNELS")
+        || unsetenv("COOP_LAUNCHES"))
+        bench_fail("cannot set the environment");
+
+    /* The CUDA program's first run compiles its kernel, and is not counted. */
+    bool plain = bench_wanted("check_speed"), cuda = bench_wanted("check_cuda") && time_side(cuda_side) >= 0;
+    if (plain)
+        bench_record("check_speed", name, BENCH_ANY_COMPILER, "coop",
+                     median_time((char *[]){"/proc/self/exe", "--coop-side", NULL}));
+    if (cuda) bench_record("check_cuda", name, BENCH_ANY_COMPILER, "coop", median_time(cuda_side));
+    if (bench_is_smoke() || (!plain && !cuda)) return bench_end();
 
     double peer = time_side((char *[]){"oclgrind-kernel", "--data-races", "--num-threads", "1", "tree_sum.sim", NULL});
-    if (peer < 0) bench_skip("check_speed has no peer: oclgrind is not installed");
-    bench_record("check_speed", "tree sum of 2^20", BENCH_ANY_COMPILER, "oclgrind", peer);
+    if (peer < 0) bench_skip("the checker has no peer: oclgrind is not installed");
+    if (plain) bench_record("check_speed", name, BENCH_ANY_COMPILER, "oclgrind", peer);
+    if (cuda) bench_record("check_cuda", name, BENCH_ANY_COMPILER, "oclgrind", peer);
     return bench_end();
 }
