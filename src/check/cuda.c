@@ -79,6 +79,17 @@ static bool is_seed(const probe *p, const word_access *read, const word_access *
     return !read->writes && !read->atomic && other->atomic && site_of(p, read)->seeds_swap;
 }
 
+/*
+ * Thrust compacts in place. A block overwrites what earlier blocks have read once it has seen their counts, which
+ * depend on those reads. That orders them on a GPU, though the counts are relaxed.
+ */
+static bool follows_look_back(const probe *p, const word_access *earlier)
+{
+    const traced_block *block = p->self->block->trace;
+    return block->looks_back && !earlier->writes && earlier->warp < block->first_warp && site_of(p, earlier)->in_toolkit
+           && site_of(p, &p->access)->in_toolkit;
+}
+
 race_verdict coop__judge_cuda_race(const probe *p, const word_access *earlier, uint32_t lanes)
 {
     static const doubt equal_stores = {"where threads store equal bytes",
@@ -88,7 +99,8 @@ race_verdict coop__judge_cuda_race(const probe *p, const word_access *earlier, u
                                           "call __threadfence() after the atomic too, in the thread that makes it"};
     const word_access *access = &p->access;
     if (earlier->epoch == IN_FLIGHT || access->epoch == IN_FLIGHT) return RACE_IS_ERROR;
-    if (is_seed(p, earlier, access) || is_seed(p, access, earlier)) return RACE_IS_CLEAN;
+    if (is_seed(p, earlier, access) || is_seed(p, access, earlier) || follows_look_back(p, earlier))
+        return RACE_IS_CLEAN;
     if (access->writes && !access->atomic && earlier->atomic && earlier->writes && follows_last_update(p))
         return RACE_IS_CLEAN;
     if (!access->atomic && !earlier->atomic
@@ -127,10 +139,11 @@ void coop__trace_cuda_atomic(cpu_thread *self, const void *address, uint32_t byt
     /* Often each thread fences before a barrier, and the one that then takes the ticket does not fence again. */
     if (kind == ATOMIC_UPDATE && block_has_fenced && p.region->space == DEVICE_MEMORY) coop__release_unpromised(&p);
     coop__order_atomic(&p, kind, order, scope);
+    if (p.region->space != DEVICE_MEMORY) return;
 
-    traced_thread *thread = self->trace;
-    if (kind == ATOMIC_UPDATE && block_has_fenced && p.region->space == DEVICE_MEMORY)
-        coop__join(&p.trace->clocks, &thread->now, &thread->pending[GRID_SCOPE], false);
+    if (kind == ATOMIC_LOAD && site_of(&p, &p.access)->in_toolkit) self->block->trace->looks_back = true;
+    if (kind == ATOMIC_UPDATE && block_has_fenced)
+        coop__join(&p.trace->clocks, &self->trace->now, &self->trace->pending[GRID_SCOPE], false);
 }
 
 void coop__trace_seed(cpu_thread *self, cuda_site *site)

@@ -14,6 +14,7 @@ typedef enum { ORDINARY, READ_MODIFY_WRITE, VOLATILE_SHARED, FENCED_VOLATILE_SHA
 typedef struct cuda_site {
     coop__source source;
     access_manner manner;
+    bool in_toolkit; /* no line of the user's is known */
     bool seeds_swap; /* a plain read here has been seen to start an atomicCAS loop */
 } cuda_site;
 

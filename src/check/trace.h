@@ -81,6 +81,7 @@ typedef struct traced_block {
     region *regions;
     struct visit *visits;                /* by other blocks' threads, to its shared memory */
     bool has_awaited, allows_next_first; /* in an early launch; the second is by a thread that has not awaited */
+    bool looks_back;                     /* in CUDA code: the toolkit's own has polled device memory */
 } traced_block;
 
 typedef struct traced_cluster {

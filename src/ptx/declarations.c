@@ -242,6 +242,7 @@ static void read_header(ptx_parser *p)
     do {
         ptx_token word = expect_kind(p, WORD, "a target");
         const char *target = coop__arena_text(p->arena, word.text, word.length);
+        p->module->is_debug |= strcmp(target, "debug") == 0;
         if (strncmp(target, "sm_", 3) == 0) p->module->architecture = (int)(strtoul(target + 3, NULL, 10) % 1000);
     } while (accept(p, ","));
     expect(p, ".address_size");

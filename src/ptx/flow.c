@@ -154,6 +154,9 @@ void coop__ptx_emit_statement(ptx_translator *x, const ptx_statement *statement)
         return;
     }
     ptx_step step = {.statement = statement, .module = x->function->module};
+    if (step.module->is_debug && coop__ptx_is_users_line(step.module, statement->location))
+        x->users_line = statement->location;
+    step.users_line = x->users_line;
     coop__ptx_decode(&step, statement->opcode);
     x->kernel->instructions++;
     bool is_guarded = statement->guard && coop__ptx_is_readable(statement->guard, TYPE_pred);

@@ -61,6 +61,7 @@ coop_status coop__ptx_launch(ptx_function *function, coop__resolved_launch launc
 
 /* lines.c. A C++ name without its return type and parameters, or any other name as it is. */
 const char *coop__ptx_plain_name(ptx_arena *arena, const char *name);
+bool coop__ptx_is_users_line(const ptx_module *module, const ptx_location *location);
 /* Sets the step's site and what goes with it. Steps without a `call` share the site of their line, kept in `sites`. */
 void coop__ptx_locate(ptx_step *step, ptx_arena *arena, ptx_table *sites);
 

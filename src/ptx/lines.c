@@ -12,6 +12,18 @@ static const char *path_of(const ptx_module *module, const ptx_location *locatio
     return location->line ? coop__table_find(&module->files, &location->file, sizeof location->file) : NULL;
 }
 
+bool coop__ptx_is_users_line(const ptx_module *module, const ptx_location *location)
+{
+    const char *path = location ? path_of(module, location) : NULL;
+    return path && !coop__is_library_file(path);
+}
+
+/* Under -G nvcc does not say where it has inlined a line, but keeps the code in order. */
+static const ptx_location *caller_of(const ptx_step *step, const ptx_location *location)
+{
+    return location->inlined_at ? location->inlined_at : step->users_line;
+}
+
 void coop__ptx_locate(ptx_step *step, ptx_arena *arena, ptx_table *sites)
 {
     const char *call = step->form ? step->form->call : NULL;
@@ -21,7 +33,7 @@ void coop__ptx_locate(ptx_step *step, ptx_arena *arena, ptx_table *sites)
                            .call = call ? call : "the statement"};
     bool has_line = false;
     step->in_toolkit = true;
-    for (const ptx_location *at = step->statement->location; at && step->in_toolkit; at = at->inlined_at) {
+    for (const ptx_location *at = step->statement->location; at && step->in_toolkit; at = caller_of(step, at)) {
         const char *path = path_of(step->module, at);
         if (!path) continue;
         step->in_toolkit = coop__is_library_file(path);
@@ -38,7 +50,7 @@ void coop__ptx_locate(ptx_step *step, ptx_arena *arena, ptx_table *sites)
     if (step->sites) return;
     entry->value = step->sites = coop__arena_take(arena, MANNERS * sizeof(cuda_site));
     for (access_manner manner = ORDINARY; manner < MANNERS; manner++)
-        step->sites[manner] = (cuda_site){.source = source, .manner = manner};
+        step->sites[manner] = (cuda_site){.source = source, .manner = manner, .in_toolkit = step->in_toolkit};
 }
 
 /* The bracket that opens the one at `close`. */

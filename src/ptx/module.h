@@ -89,6 +89,7 @@ struct ptx_module {
     ptx_arena arena;
     const char *name;
     int architecture; /* 90 for sm_90 */
+    bool is_debug;    /* built with -G */
     ptx_symbol *symbols;
     ptx_table names;    /* of scope entries, which only the parser reads */
     ptx_table files;    /* paths, by their uint32_t number */

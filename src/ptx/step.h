@@ -77,6 +77,7 @@ typedef struct ptx_step {
     bool by_columns[2];                        /* and its layouts */
     const ptx_form *form;
     const ptx_statement *statement;
+    const ptx_location *users_line; /* the last one before it, in code built with -G; else null */
     const ptx_module *module;
 } ptx_step;
 

@@ -157,6 +157,8 @@ static inline void note_unchecked_store(const cpu_thread *self, const void *to, 
 char *coop__ptx_pointer(ptx_thread *t, ptx_space space, uint64_t address, size_t alignment);
 /* The block of the caller's cluster whose shared memory holds a pointer, or null. */
 cpu_block *coop__ptx_owner(const ptx_thread *t, const void *pointer);
+/* The shared address that corresponds to one, in a block of the caller's cluster. Faults if there is no such block. */
+uint32_t coop__ptx_map(ptx_thread *t, uint32_t address, uint32_t rank);
 /* Plain accesses. */
 void coop__ptx_load_bytes(ptx_thread *t, void *to, const void *from, size_t bytes);
 void coop__ptx_store_bytes(ptx_thread *t, void *to, const void *from, size_t bytes);
@@ -166,6 +168,8 @@ void coop__ptx_gather(const ptx_thread *t, uint32_t first, void *packed);
 
 /* atomics.c: applies the step's operation to two values of its type. */
 uint64_t coop__ptx_combine(const ptx_step *s, uint64_t a, uint64_t b);
+/* The step's atomic, whose operands start at t->v[first]. It leaves the old value at the start of t->v. */
+void coop__ptx_update(ptx_thread *t, char *pointer, uint32_t first);
 /* A volatile or ordered access of the step's size. */
 void coop__ptx_load_strongly(ptx_thread *t, void *to, const void *from);
 void coop__ptx_store_strongly(ptx_thread *t, void *to, const void *from);

@@ -9,14 +9,13 @@
 #define TEXT(...) #__VA_ARGS__
 #define EXPANDED(...) TEXT(__VA_ARGS__)
 
-/* F and D read bits as a float and a double. SINGLE gives a float's bits, with the GPU's one NaN. */
+/* F reads bits as a float. SINGLE gives a float's bits, with the GPU's one NaN. */
 static const char prelude[] =
     "typedef unsigned char u8; typedef unsigned short u16; typedef unsigned u32, uint32_t;\n"
     "typedef signed char s8; typedef short s16; typedef int s32;\n"
     "typedef unsigned long long u64, uint64_t; typedef long long s64;\n"
     "#define AT(type, address) ((struct __attribute__((packed)) { type x; } *)(address))->x\n"
     "#define F(bits) ((union { u32 b; float x; }){bits}).x\n"
-    "#define D(bits) ((union { u64 b; double x; }){bits}).x\n"
     "#define SINGLE(value) ({ union { float x; u32 b; } y = {value}; y.x != y.x ? 0x7fffffff : y.b; })\n"
     "struct ptx_frame { " EXPANDED(
         PTX_FRAME_FIELDS) " };\n"
@@ -96,6 +95,7 @@ static void declare_variable(ptx_translator *x, const ptx_symbol *variable)
 static void emit_function(ptx_translator *x, uint32_t number)
 {
     const ptx_function *function = x->function = x->functions[number];
+    x->users_line = NULL;
     EMIT(x, "void f%u(thread *t, char **formals)\n{\n", number);
     EMIT(x, "const struct ptx_step *S = t->steps, *caller = t->caller; const u64 *A = t->addresses;\n");
     EMIT(x, "const struct ptx_frame *frames = t->frames;\n");

@@ -18,6 +18,7 @@ typedef struct {
     uint32_t function_count;
     ptx_table function_numbers, symbol_numbers, sites;
     const ptx_function *function; /* at hand */
+    const ptx_location *users_line;
 } ptx_translator;
 
 #define EMIT(x, ...) fprintf((x)->out, __VA_ARGS__)

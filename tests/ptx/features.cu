@@ -169,6 +169,40 @@ CASE(copies_with_barriers, 1, 64)
     assert(zeros[T] == 512 + T);
 }
 
+/* Block 0 sends one tile to both blocks. Each then adds to the other's numbers, and adds its own to device memory. */
+CLUSTER_CASE(copies_between_blocks, 2, 32)
+{
+    namespace ptx = cuda::ptx;
+    __shared__ alignas(16) int tile[32], numbers[12];
+    __shared__ uint64_t barrier;
+    auto cluster = cg::this_cluster();
+    int *others = cluster.map_shared_rank(numbers, blockIdx.x ^ 1);
+    uint64_t *other_barrier = cluster.map_shared_rank(&barrier, blockIdx.x ^ 1);
+    if (T == 0) ptx::mbarrier_init(&barrier, 1);
+    if (blockIdx.x == 0) fresh[T] = T;
+    fill(numbers, 12);
+    cluster.sync();
+    if (T == 0) {
+        ptx::mbarrier_arrive_expect_tx(ptx::sem_release, ptx::scope_cluster, ptx::space_shared, &barrier,
+                                       128 + 4 + 4 + 16);
+        if (blockIdx.x == 0)
+            asm volatile("cp.async.bulk.shared::cluster.global.mbarrier::complete_tx::bytes.multicast::cluster "
+                         "[%0], [%1], 128, [%2], 3;" ::"r"((unsigned)__cvta_generic_to_shared(tile)),
+                         "l"(fresh), "r"((unsigned)__cvta_generic_to_shared(&barrier))
+                         : "memory");
+        ptx::st_async(others, 50, other_barrier);
+        ptx::red_async(ptx::op_add, others + 1, 60, other_barrier);
+        ptx::cp_reduce_async_bulk(ptx::space_cluster, ptx::space_shared, ptx::op_add, others + 4, numbers + 8, 16,
+                                  other_barrier);
+        ptx::cp_reduce_async_bulk(ptx::space_global, ptx::space_shared, ptx::op_add, zeros, numbers + 8, 16);
+        ptx::cp_async_bulk_commit_group();
+        ptx::cp_async_bulk_wait_group(ptx::n32_t<0>());
+    }
+    while (!ptx::mbarrier_try_wait_parity(ptx::sem_acquire, ptx::scope_cluster, &barrier, 0)) continue;
+    cluster.sync();
+    assert(tile[T] == T && numbers[0] == 50 && numbers[1] == 61 && numbers[7] == 7 + 11 && zeros[3] == 2 * 11);
+}
+
 CASE(pipeline, 1, 64)
 {
     __shared__ int stages[2][64];

@@ -134,30 +134,36 @@ static void compute(ptx_thread *t, char *updated, const char *old, uint32_t firs
     }
 }
 
-/* red is atom without a result. A swap that fails is only a load. */
-static void update(ptx_thread *t)
+/* A swap that fails is only a load. */
+void coop__ptx_update(ptx_thread *t, char *pointer, uint32_t first)
 {
     const ptx_step *s = t->step;
-    uint32_t at = s->first[!HAS(s, red)];
-    char *pointer = coop__ptx_pointer(t, s->space, t->v[at], s->bytes);
     if (on_own_stack(t->self, pointer))
         coop__raise(t->self, "out-of-bounds", "an atomic cannot use a thread's own variable");
     if (HAS(s, cas) && t->self->trace) note_seed(t, pointer);
     coop__begin_atomic(pointer, 1);
     if (HAS(s, cas)) trace(t, pointer, ATOMIC_LOAD);
-    if (t->self->trace && (!HAS(s, cas) || memcmp(pointer, &t->v[at + 1], s->bytes) == 0))
+    if (t->self->trace && (!HAS(s, cas) || memcmp(pointer, &t->v[first], s->bytes) == 0))
         trace(t, pointer, ATOMIC_UPDATE);
 
     uint64_t old[MAX_ACCESS_WORDS], updated[MAX_ACCESS_WORDS];
     atomic_bool *held = lock(t, pointer);
     copy_element(old, pointer, s->bytes);
-    compute(t, (char *)updated, (const char *)old, at + 1, !coop__ptx_owner(t, pointer));
+    compute(t, (char *)updated, (const char *)old, first, !coop__ptx_owner(t, pointer));
     bool changes = memcmp(old, updated, s->bytes) != 0;
     if (changes) copy_element(pointer, updated, s->bytes);
     unlock(held);
     note_unchecked_store(t->self, pointer, updated, s->bytes);
     coop__ptx_spread(t, 0, old);
     coop__end_atomic(t->self, pointer, changes);
+}
+
+/* red is atom without a result. */
+static void update(ptx_thread *t)
+{
+    const ptx_step *s = t->step;
+    uint32_t at = s->first[!HAS(s, red)];
+    coop__ptx_update(t, coop__ptx_pointer(t, s->space, t->v[at], s->bytes), at + 1);
 }
 
 static void fence(ptx_thread *t)
@@ -190,5 +196,7 @@ const ptx_form coop__ptx_atomics[] = {
     /* A barrier object's first state is released by the cluster's barrier, and every proxy sees the same memory. */
     {"fence mbarrier_init release cluster", .operands = ""},
     {"fence|membar proxy alias|async global|" ANY_SHARED "?", .operands = ""},
+    {"fence proxy async::generic acquire|release sync_restrict::shared::cta|sync_restrict::shared::cluster cluster",
+     .operands = ""},
     {0},
 };

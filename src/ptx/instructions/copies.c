@@ -133,13 +133,18 @@ static void arrive_when_landed(ptx_thread *t)
 
 enum { BULK_ALIGNMENT = 16 };
 
-/* The step's space is the destination's, so the source's is in the form. */
-static ptx_copy *start_bulk(ptx_thread *t, copy_queue *queue, ptx_space source)
+static uint32_t bulk_bytes(ptx_thread *t)
 {
     if (t->v[2] % BULK_ALIGNMENT)
         coop__raise(visit(t), "misaligned", "a bulk copy moves a multiple of 16 bytes, not %u", (uint32_t)t->v[2]);
+    return (uint32_t)t->v[2];
+}
+
+/* The step's space is the destination's, so the source's is in the form. */
+static ptx_copy *start_bulk(ptx_thread *t, copy_queue *queue, ptx_space source)
+{
     char *to = coop__ptx_pointer(t, t->step->space, t->v[0], BULK_ALIGNMENT);
-    return start(t, queue, to, coop__ptx_pointer(t, source, t->v[1], BULK_ALIGNMENT), (uint32_t)t->v[2]);
+    return start(t, queue, to, coop__ptx_pointer(t, source, t->v[1], BULK_ALIGNMENT), bulk_bytes(t));
 }
 
 static void copy_out(ptx_thread *t) { start_bulk(t, &t->bulk_copies, SHARED); }
@@ -151,6 +156,40 @@ static void copy_in(ptx_thread *t)
     ptx_space source = strstr(t->step->statement->opcode, ".global") ? GLOBAL : SHARED;
     start_bulk(t, queue_for(t->block, barrier), source)->counts_bytes = true;
     if (!is_in_arena(t->self->block, barrier)) coop__ptx_land_deferred(t->block, barrier);
+}
+
+static void copy_to_many(ptx_thread *t)
+{
+    FOR_EACH_BIT (rank, (uint16_t)t->v[4]) {
+        t->v[0] = coop__ptx_map(t, (uint32_t)t->v[0], rank);
+        t->v[3] = coop__ptx_map(t, (uint32_t)t->v[3], rank);
+        copy_in(t);
+    }
+}
+
+/* This one lands at once, so a missing wait for it goes unseen. */
+static void reduce_in_bulk(ptx_thread *t)
+{
+    const ptx_step *s = t->step;
+    char *to = coop__ptx_pointer(t, s->space, t->v[0], BULK_ALIGNMENT);
+    const char *from = coop__ptx_pointer(t, SHARED, t->v[1], BULK_ALIGNMENT);
+    uint32_t bytes = bulk_bytes(t);
+    void *barrier = s->space == CLUSTER ? coop__ptx_barrier_object(t, CLUSTER, t->v[3]) : NULL;
+    for (uint32_t at = 0; at < bytes; at += s->bytes) {
+        visit(t);
+        coop__ptx_load_bytes(t, &t->v[1], from + at, s->bytes);
+        t->v[1] = extend(s->types[0], t->v[1]);
+        coop__ptx_update(t, to + at, 1);
+    }
+    if (barrier) coop__ptx_signal(t->self, barrier, 0, -(int)bytes);
+}
+
+static void reduce_and_signal(ptx_thread *t)
+{
+    const ptx_step *s = t->step;
+    void *barrier = coop__ptx_barrier_object(t, s->space, t->v[2]);
+    coop__ptx_update(t, coop__ptx_pointer(t, s->space, t->v[0], s->bytes), 1);
+    coop__ptx_signal(t->self, barrier, 0, -(int)s->bytes);
 }
 
 static void store_and_signal(ptx_thread *t)
@@ -165,6 +204,8 @@ static void store_and_signal(ptx_thread *t)
 }
 
 #define SIGNALING "mbarrier::complete_tx::bytes"
+#define ON_INTEGERS " add|min|max|inc|dec|and|or|xor u32|s32|u64|s64|b32|b64"
+#define BULK_REDUCE "cp reduce async bulk global shared::cta bulk_group L2::cache_hint?"
 
 const ptx_form coop__ptx_copies[] = {
     {"cp async ca|cg " OWN_SHARED " global L2::cache_hint? L2::64B|L2::128B|L2::256B?", "mmww?l?", .run = copy_small},
@@ -175,6 +216,13 @@ const ptx_form coop__ptx_copies[] = {
     {"cp async bulk shared::cluster|shared::cta global|shared::cta " SIGNALING " L2::cache_hint?", "mmwml?",
      .run = copy_in},
     {"cp async bulk global shared::cta bulk_group L2::cache_hint?", "mmwl?", .run = copy_out},
+    {"cp async bulk shared::cluster global " SIGNALING " multicast::cluster L2::cache_hint?", "mmwmwl?",
+     .run = copy_to_many},
+    {BULK_REDUCE ON_INTEGERS, "mmwl?", .run = reduce_in_bulk},
+    {BULK_REDUCE " add|min|max noftz? f16|bf16", "mmwl?", .run = reduce_in_bulk},
+    {BULK_REDUCE " add f32|f64", "mmwl?", .run = reduce_in_bulk},
+    {"cp reduce async bulk shared::cluster shared::cta " SIGNALING ON_INTEGERS, "mmwm", .run = reduce_in_bulk},
+    {"red async relaxed cluster shared::cluster? " SIGNALING ON_INTEGERS, "mTm", .run = reduce_and_signal},
     {"cp async bulk prefetch L2 global L2::cache_hint?", .operands = "mwl?"},
     {"st async weak? shared::cluster? " SIGNALING " v2|v4? b32|b64|u32|u64|s32|s64|f32|f64", "mT*m",
      .run = store_and_signal},

@@ -95,6 +95,12 @@ const ptx_form coop__ptx_floats[] = {
     {"mul rn? f32", "T=TT", .code = "SINGLE(F($1) * F($2))"},
     {"div rn f32", "T=TT", .code = "SINGLE(F($1) / F($2))"},
     {"fma rn f32", "T=TTT", .code = "SINGLE(__builtin_fmaf(F($1), F($2), F($3)))"},
+    {"sqrt rn f32", "T=T", .code = "SINGLE(__builtin_sqrtf(F($1)))"},
+    {"neg f32", "T=T", .code = "SINGLE(-F($1))"},
+    {"abs f32", "T=T", .code = "SINGLE(__builtin_fabsf(F($1)))"},
+    /* Of two zeros, the negative one is the lesser. */
+    {"min f32", "T=TT", .code = "F($1) == F($2) ? $1 | $2 : SINGLE(F($1) < F($2) || F($2) != F($2) ? F($1) : F($2))"},
+    {"max f32", "T=TT", .code = "F($1) == F($2) ? $1 & $2 : SINGLE(F($1) > F($2) || F($2) != F($2) ? F($1) : F($2))"},
     {"add|sub|mul " ROUNDING "? ftz? sat? f32", "T=TT", .run = narrow_arithmetic},
     {"fma|mad " ROUNDING " ftz? sat? f32", "T=TTT", .run = narrow_arithmetic},
     {"div " ROUNDING " ftz? f32", "T=TT", .run = narrow_arithmetic},

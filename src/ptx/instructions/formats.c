@@ -2,6 +2,11 @@
 
 #include <math.h>
 
+typedef union {
+    uint32_t bits;
+    float x;
+} single;
+
 static int bias_of(ptx_type type) { return (1 << (coop__ptx_types[type].exponent_bits - 1)) - 1; }
 
 /* A tf32 is a float whose last bits do not count. */
@@ -17,6 +22,7 @@ static uint64_t first_beyond_range(ptx_type type)
 double coop__ptx_widen(ptx_type type, uint64_t bits)
 {
     if (type == TYPE_f64) return as_double(bits);
+    if (type == TYPE_f32) return (single){.bits = (uint32_t)bits}.x;
     int fraction_bits = coop__ptx_types[type].fraction_bits;
     uint64_t size = (bits & (sign_bit(type) - 1)) >> padding_of(type);
     double sign = bits & sign_bit(type) ? -1 : 1;
@@ -59,6 +65,7 @@ uint64_t coop__ptx_narrow(ptx_type type, double x, ptx_rounding rounding)
     uint64_t bits = double_bits(x), fraction = bits & mask_of(52);
     if (type == TYPE_f64) return bits;
     if (isnan(x)) return (sign_bit(type) - 1) & ~mask_of((unsigned)padding_of(type));
+    if (type == TYPE_f32 && rounding == TO_NEAREST) return (single){.x = (float)x}.bits;
     int field = (int)(bits >> 52 & 0x7ff);
     return coop__ptx_round(type, signbit(x), field ? fraction | (uint64_t)1 << 52 : fraction,
                            (field ? field : 1) - 1023 - 52, isinf(x) ? TO_NEAREST : rounding);

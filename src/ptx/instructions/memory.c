@@ -18,7 +18,7 @@ cpu_block *coop__ptx_owner(const ptx_thread *t, const void *pointer)
     return NULL;
 }
 
-static char *shared_pointer(ptx_thread *t, ptx_space space, uint32_t address)
+static inline char *shared_pointer(ptx_thread *t, ptx_space space, uint32_t address)
 {
     const cpu_block *own = t->self->block;
     uint32_t rank = address >> SHARED_OFFSET_BITS, offset = address & low_bits(SHARED_OFFSET_BITS);
@@ -26,7 +26,7 @@ static char *shared_pointer(ptx_thread *t, ptx_space space, uint32_t address)
     if (!is_reachable || offset >= SHARED_ARENA_BYTES)
         coop__raise(t->self, "out-of-bounds", "the address %#x is far outside the %s shared memory; check the index",
                     address, space == CLUSTER ? "cluster's" : "block's");
-    return own->cluster->blocks[rank].shared + offset;
+    return (rank == own->rank ? own : &own->cluster->blocks[rank])->shared + offset;
 }
 
 static inline char *resolve(ptx_thread *t, ptx_space space, uint64_t address, size_t alignment)
@@ -119,6 +119,25 @@ void coop__ptx_gather(const ptx_thread *t, uint32_t first, void *packed)
         copy_element((char *)packed + at, &t->v[first++], piece);
 }
 
+/* Most loads and stores are plain, and move one word. */
+static void load_word(ptx_thread *t)
+{
+    const char *from = resolve(t, t->step->space, t->v[1], sizeof(uint32_t));
+    if (t->step->seeds_swap && !on_own_stack(t->self, from)) {
+        coop__ptx_load_strongly(t, t->v, from);
+        return;
+    }
+    before_load(t, from, sizeof(uint32_t));
+    memcpy(t->v, from, sizeof(uint32_t));
+}
+
+static void store_word(ptx_thread *t)
+{
+    char *to = resolve(t, t->step->space, t->v[0], sizeof(uint32_t));
+    before_store(t, to, &t->v[1], sizeof(uint32_t));
+    memcpy(to, &t->v[1], sizeof(uint32_t));
+}
+
 static void load(ptx_thread *t)
 {
     const ptx_step *s = t->step;
@@ -199,15 +218,19 @@ static uint32_t shared_operand(const ptx_thread *t)
     return t->step->space ? (uint32_t)t->v[1] : as_shared(t, t->v[1]);
 }
 
+uint32_t coop__ptx_map(ptx_thread *t, uint32_t address, uint32_t rank)
+{
+    cpu_thread *self = visit(t);
+    uint32_t blocks = launch_of(self)->cluster_blocks, offset = address & low_bits(SHARED_OFFSET_BITS);
+    if (rank >= blocks) coop__raise(self, "bad-rank", "there is no block %u in a cluster of %u", rank, blocks);
+    if (offset < SHARED_ARENA_BYTES) TRACE(self, map(self, self->block->cluster->blocks[rank].shared + offset));
+    return rank << SHARED_OFFSET_BITS | offset;
+}
+
 static void map_to_block(ptx_thread *t)
 {
-    uint32_t blocks = launch_of(t->self)->cluster_blocks;
-    if (t->v[2] >= blocks)
-        coop__raise(visit(t), "bad-rank", "there is no block %u in a cluster of %u", (uint32_t)t->v[2], blocks);
-    t->v[1] = t->v[2] << SHARED_OFFSET_BITS | (shared_operand(t) & low_bits(SHARED_OFFSET_BITS));
-    to_generic(t);
-    TRACE(t->self, map(t->self, pointer_to(t->v[0])));
-    if (t->step->space) t->v[0] = t->v[1];
+    t->v[0] = t->v[1] = coop__ptx_map(t, shared_operand(t), (uint32_t)t->v[2]);
+    if (!t->step->space) to_generic(t);
 }
 
 static void rank_of_owner(ptx_thread *t) { t->v[0] = shared_operand(t) >> SHARED_OFFSET_BITS; }
@@ -220,6 +243,8 @@ static void rank_of_owner(ptx_thread *t) { t->v[0] = shared_operand(t) >> SHARED
 #define POINTER_SPACES "global|local|const|param|param::entry"
 
 const ptx_form coop__ptx_memory[] = {
+    {"ld global|shared? nc? b32|u32|s32|f32", "T=m", .run = load_word},
+    {"st global|shared? b32|u32|s32|f32", "mT", .run = store_word},
     {"ld|ldu weak|volatile? " SPACES "? ca|cg|cs|lu|cv? nc? " HINTS, "T*=ml?", .run = load},
     {"ld relaxed|acquire " ANY_SCOPE " mmio? global|" ANY_SHARED "? " HINTS, "T*=ml?", .run = load},
     {"st weak|volatile? " SPACES "? wb|cg|cs|wt? " HINTS, "mT*l?", .run = store},
