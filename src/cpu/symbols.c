@@ -77,8 +77,11 @@ static bool starts_with(const char *text, const char *prefix) { return strncmp(t
 /* nvcc names its own headers by way of its bin folder, but CCCL's, which are system headers, by their real path. */
 bool coop__is_library_file(const char *path)
 {
-    static const char *const marks[] = {"include/coop/",  "/bin/../targets/", "/bin/../include/",
-                                        "/include/cccl/", "/include/c++/",    ".cudafe1."};
+    static const char *const marks[] = {"include/coop/", "/bin/../targets/", "/bin/../include/", "/include/cccl/",
+                                        "/include/c++/", ".cudafe1.",
+                                        /* NVIDIA's headers also come in wheels, and in copies of its repository. */
+                                        "/nvidia/cu13/include/", "include/cub/", "include/thrust/", "include/cuda/__",
+                                        "include/cuda/std/", "cub/cub/", "thrust/thrust/", "libcudacxx/include/"};
     for (size_t i = 0; i < sizeof marks / sizeof *marks; i++)
         if (strstr(path, marks[i])) return true;
     size_t src = sizeof __FILE__ - sizeof "cpu/symbols.c"; /* the length of the path of coop's src/ */

@@ -115,15 +115,28 @@ EXPORTED(const char *, cudaGetErrorString, cuda_error error)
     }
 }
 
+static source_place locate_call(void)
+{
+    call_chain callers = call.callers ? *call.callers : coop__callers();
+    return coop__locate_caller(&callers);
+}
+
+void coop__note_launch(void)
+{
+    flockfile(stderr);
+    source_place place = locate_call();
+    if (place.is_exact) coop__note("the library launched this kernel for the call at %s", place.name.text);
+    funlockfile(stderr);
+}
+
 static void report(cuda_error error, const char *format, va_list arguments)
 {
     char message[1024];
     vsnprintf(message, sizeof message, format, arguments);
-    call_chain callers = call.callers ? *call.callers : coop__callers();
     reporter reports = coop__host_reporter(call.name);
     fflush(stdout);
     flockfile(stderr);
-    source_place place = coop__locate_caller(&callers);
+    source_place place = locate_call();
     bool is_printed = true;
     if (error == cudaErrorNotSupported)
         coop__report_error(&reports, place.name.text, "unsupported", "%s", message);

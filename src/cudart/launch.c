@@ -34,7 +34,9 @@ static cuda_error prepare_to_cooperate(const cuda_entity *kernel, coop__resolved
 static cuda_error run(cuda_entity *kernel, coop__resolved_launch launch)
 {
     bool checked = coop__checks_launch(kernel->function->translated->descriptor.name, kernel->launches++);
+    unsigned long before = coop__reports_in_libraries();
     coop_status status = coop__ptx_launch(kernel->function, launch, checked);
+    if (coop__reports_in_libraries() != before) coop__note_launch();
     if (status == COOP_OK || status == COOP_FAULT) return cudaSuccess;
     coop__set_fault("unsupported");
     return coop__cannot_run("%s", coop_error());

@@ -9,14 +9,23 @@
 
 enum { STATUS_OF_ERRORS = 66, STATUS_OF_BAD_SETTING = 2 };
 
-/* The lock of stderr guards the first two. */
-static unsigned long errors, warnings;
+/* The lock of stderr guards the first line. */
+static unsigned long errors, warnings, reports_in_libraries;
 static bool has_launched, has_matched;
 
 static void hear_report(bool is_error, const char *place, const char *kind, const char *message)
 {
     ++*(is_error ? &errors : &warnings);
+    reports_in_libraries += coop__is_library_file(place);
     coop__sarif_result(is_error, place, kind, message);
+}
+
+unsigned long coop__reports_in_libraries(void)
+{
+    flockfile(stderr);
+    unsigned long count = reports_in_libraries;
+    funlockfile(stderr);
+    return count;
 }
 
 static const char *kernel_pattern(void)

@@ -49,7 +49,9 @@ bool coop__call_is_per_thread(void);
 PRINTF_LIKE(2) cuda_error coop__refuse_call(cuda_error error, const char *format, ...);
 /* Reports the error `unsupported` at the program's line, and returns cudaErrorNotSupported. */
 PRINTF_LIKE(1) cuda_error coop__cannot_run(const char *format, ...);
-/* Until the call ends, those two name this line. */
+/* Adds the program's line to the last report. */
+void coop__note_launch(void);
+/* Until the call ends, those three name this line. */
 void coop__blame(const call_chain *callers);
 
 /* A launch has stopped, with a report of this kind. Nothing more runs until cudaDeviceReset. */
@@ -72,5 +74,7 @@ bool coop__find_live_allocation(const void *address, device_allocation *found);
 
 /* process.c. Whether COOP_KERNELS and COOP_LAUNCHES let a kernel's launch be checked, where it had `earlier` ones. */
 bool coop__checks_launch(const char *kernel, unsigned long long earlier);
+/* How many reports so far could name no line of the user's. */
+unsigned long coop__reports_in_libraries(void);
 
 #endif

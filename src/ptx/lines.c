@@ -37,7 +37,7 @@ void coop__ptx_locate(ptx_step *step, ptx_arena *arena, ptx_table *sites)
         const char *path = path_of(step->module, at);
         if (!path) continue;
         step->in_toolkit = coop__is_library_file(path);
-        step->in_cub |= step->in_toolkit && strstr(path, "/cub/");
+        step->in_cub |= step->in_toolkit && (strstr(path, "/cub/") || strstr(path, "/thrust/system/cuda/"));
         if (has_line && step->in_toolkit) continue;
         source.file = path;
         source.line = (int)at->line;

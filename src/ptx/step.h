@@ -62,9 +62,9 @@ typedef struct ptx_step {
     ptx_handler *run;        /* first, where the translated code looks for it */
     struct cuda_site *sites; /* by manner */
     bool in_toolkit;         /* no line of the user's is known, so a caller's is better */
-    bool in_cub;
-    bool seeds_swap; /* a plain load that has been seen to start an atomicCAS loop */
-    bool is_strong;  /* volatile, or with an order */
+    bool in_cub;             /* or in one of Thrust's own kernels, which have the same habits */
+    bool seeds_swap;         /* a plain load that has been seen to start an atomicCAS loop */
+    bool is_strong;          /* volatile, or with an order */
     ptx_space space;
     uint32_t vector, bytes; /* how many of its first type, and their size */
     coop_order order;

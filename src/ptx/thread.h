@@ -55,6 +55,7 @@ struct ptx_thread {
 
 typedef struct ptx_warp {
     uint32_t exited, exchanging;       /* lanes */
+    bool leader_is_ahead;              /* lane 0 has used the reserved shared memory since the whole warp last met */
     ptx_thread *lanes[COOP_WARP_SIZE]; /* valid for those that wait */
 } ptx_warp;
 
@@ -109,6 +110,11 @@ static inline uint32_t shared_address(const cpu_block *block, const void *pointe
 static inline bool is_in_arena(const cpu_block *block, const void *pointer)
 {
     return (uintptr_t)pointer - (uintptr_t)block->shared < SHARED_ARENA_BYTES;
+}
+
+static inline bool is_reserved(const ptx_block *block, const void *pointer)
+{
+    return block->reserved && (uintptr_t)pointer - (uintptr_t)block->reserved < RESERVED_SHARED_BYTES;
 }
 
 static inline void *pointer_to(uint64_t address)

@@ -110,6 +110,7 @@ CASE(groups, 3, 256)
     large.sync();
     assert(slots[T ^ 127] == (T ^ 127));
     assert(cg::reduce(large, 1, cg::plus<int>()) == 128 && cg::inclusive_scan(large, 1) == T % 128 + 1);
+    for (int i = 0; i < 16; i++) assert(large.shfl(T + i, i * 37 % 128) == (T & 128) + i * 37 % 128 + i);
     auto thirds = cg::labeled_partition(warp, T % 32 % 3);
     assert(cg::reduce(thirds, 1.0f, cg::plus<float>()) == (T % 32 % 3 == 2 ? 10 : 11));
     if (T % 5 == 0) {

@@ -42,9 +42,21 @@ static void trace(ptx_thread *t, const void *pointer, atomic_kind kind)
     coop__trace_cuda_atomic(self, pointer, s->bytes, kind, s->order, s->scope, t->block->has_fenced);
 }
 
+/*
+ * In a tile of several warps, cooperative_groups has lane 0 arrive for its warp, and all lanes then wait for that
+ * arrival to be cleared. It trusts the warp to reconverge in between, so here the other lanes let lane 0 go first.
+ */
+static void begin_atomic(ptx_thread *t, const void *pointer)
+{
+    bool is_scratch = is_reserved(t->block, pointer), is_leader = lane_of(t->self) == 0;
+    while (is_scratch && !is_leader && !t->warp->leader_is_ahead && !(t->warp->exited & 1)) coop__poll(t->self);
+    coop__begin_atomic(pointer, 1);
+    if (is_scratch && is_leader) t->warp->leader_is_ahead = true;
+}
+
 void coop__ptx_load_strongly(ptx_thread *t, void *to, const void *from)
 {
-    coop__begin_atomic(from, 1);
+    begin_atomic(t, from);
     trace(t, from, ATOMIC_LOAD);
     atomic_bool *held = lock(t, from);
     copy_element(to, from, t->step->bytes);
@@ -54,7 +66,7 @@ void coop__ptx_load_strongly(ptx_thread *t, void *to, const void *from)
 
 void coop__ptx_store_strongly(ptx_thread *t, void *to, const void *from)
 {
-    coop__begin_atomic(to, 1);
+    begin_atomic(t, to);
     trace(t, to, ATOMIC_STORE);
     atomic_bool *held = lock(t, to);
     bool changes = memcmp(to, from, t->step->bytes) != 0;
@@ -141,7 +153,7 @@ void coop__ptx_update(ptx_thread *t, char *pointer, uint32_t first)
     if (on_own_stack(t->self, pointer))
         coop__raise(t->self, "out-of-bounds", "an atomic cannot use a thread's own variable");
     if (HAS(s, cas) && t->self->trace) note_seed(t, pointer);
-    coop__begin_atomic(pointer, 1);
+    begin_atomic(t, pointer);
     if (HAS(s, cas)) trace(t, pointer, ATOMIC_LOAD);
     if (t->self->trace && (!HAS(s, cas) || memcmp(pointer, &t->v[first], s->bytes) == 0))
         trace(t, pointer, ATOMIC_UPDATE);

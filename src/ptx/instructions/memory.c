@@ -63,11 +63,10 @@ static void check_own(ptx_thread *t, const char *pointer, size_t bytes, const ch
 /* cooperative_groups orders its use of the reserved shared memory in ways that happens-before cannot see. */
 static bool is_traced(const ptx_thread *t, const void *pointer)
 {
-    return t->self->trace
-           && (uintptr_t)pointer - (uintptr_t)t->block->reserved >= (t->block->reserved ? RESERVED_SHARED_BYTES : 0);
+    return t->self->trace && !is_reserved(t->block, pointer);
 }
 
-/* CUB's merge sort reads one past each run in shared memory, and drops it. */
+/* CUB's merge sort and Thrust's set operations read past a run in shared memory, and drop the value. */
 static inline void before_load(ptx_thread *t, const void *from, size_t bytes)
 {
     if (on_own_stack(t->self, from)) {

@@ -23,6 +23,7 @@ static bool complete(ptx_thread *t, const ptx_thread *waiter)
         if (!coop__ptx_same_exchange(waiter, warp->lanes[lane])) return false;
     waiter->execute(warp->lanes, present);
     warp->exchanging &= ~present;
+    if ((present | warp->exited) == t->self->warp->existing) warp->leader_is_ahead = false;
     coop__ptx_wake(t, t->self->warp->id, present);
     return true;
 }
