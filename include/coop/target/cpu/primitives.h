@@ -61,8 +61,8 @@ COOP__EXPORT void coop__meet_on(coop__site site, bool aligned, const coop__terms
  * Members may call from any statement, and siblings from one. Of a loop's, only the ranks below the first term count.
  */
 typedef enum { COOP__BY_MEMBERS, COOP__BY_SIBLINGS, COOP__IN_A_LOOP } coop__agreement;
-void coop__agree(coop__site site, coop__agreement who, const coop__terms *terms, coop__u32 lanes, coop_index rank,
-                 coop_index count, bool by_cluster);
+COOP__EXPORT void coop__agree(coop__site site, coop__agreement who, const coop__terms *terms, coop__u32 lanes,
+                              coop_index rank, coop_index count, bool by_cluster);
 
 /* These fault unless the address lies in that memory. `what` is for the report. */
 COOP__EXPORT void coop__expect_device_memory(const void *address, const char *what);
