@@ -53,6 +53,17 @@ succeeds env PATH="$scratch/links:$PATH" nvcc -G -arch=native --default-stream p
 ends 66 1 0 ./a.out
 has 'own.cu:9: error: [data-race]' output
 
+# The optimizer removes a store that nothing reads, and with it the race. -G keeps both.
+cat >dead.cu <<'END'
+__global__ void store() { __shared__ int x; x = threadIdx.x; }
+int main() { store<<<1, 2>>>(); }
+END
+succeeds coopcc --check dead.cu
+is_clean ./a.out
+succeeds coopcc --check -G dead.cu
+ends 66 1 0 ./a.out
+has 'dead.cu:1: error: [data-race]' output
+
 refuses 'is also a source' coopcc --check own.cu -o own.cu
 refuses 'would change the $' coopcc --check own.cu -o 'a$HOME'
 refuses "undefined reference to \`start_filling" coopcc --check-cuda g++ 'my project/main.o'
