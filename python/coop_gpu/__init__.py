@@ -11,11 +11,13 @@ A kernel runs where its arrays are. With `check=True` it runs under the checker,
 from ._algorithms import exclusive_scan, inclusive_scan, reduce, segmented_reduce, select
 from ._errors import CheckWarning, CompileError, Fault, Report
 from ._module import FIT, Kernel, Module, compile
+from ._rows import argsort, layer_norm, rms_norm, sample, softmax, sort, top_k
 from ._source import PACKAGE as _PACKAGE
 
 __all__ = [
     "FIT", "CheckWarning", "CompileError", "Fault", "Kernel", "Module", "Report", "compile", "get_include",
     "exclusive_scan", "inclusive_scan", "reduce", "segmented_reduce", "select",
+    "argsort", "layer_norm", "rms_norm", "sample", "softmax", "sort", "top_k",
 ]  # fmt: skip
 
 
