@@ -60,22 +60,6 @@ static void write_plain(FILE *out, const instruction *it)
     fold(out, bits, 0);
 }
 
-/* Between a byte and a bf16, ptxas insists on a register of 8 bits. */
-static bool needs_byte_register(const ptx_step *s)
-{
-    return (s->types[0] == TYPE_bf16 && bits_of(s->types[1]) == 8)
-           || (s->types[1] == TYPE_bf16 && bits_of(s->types[0]) == 8);
-}
-
-static void write_byte_conversion(FILE *out, const instruction *it)
-{
-    if (it->step.types[0] == TYPE_bf16)
-        fprintf(out, "cvt.u8.u16 %%byte, %%a_u8_0;\n%s %%d16_0, %%byte;\n", it->opcode);
-    else
-        fprintf(out, "%s %%byte, %%a_bf16_0;\ncvt.u16.u8 %%d16_0, %%byte;\n", it->opcode);
-    fold(out, 16, 0);
-}
-
 /* The thread's word starts as the first operand. */
 static void write_atomic(FILE *out, const instruction *it)
 {
@@ -151,7 +135,7 @@ static char *write_kernel(const instruction *instructions, int count, int rows)
     fprintf(out,
             ".version 8.7\n.target sm_90\n.address_size 64\n"
             ".visible .entry attempt(.param .u64 operands, .param .u64 results)\n{\n"
-            ".reg .pred %%d1_<2>;\n.reg .b8 %%byte;\n.reg .b16 %%d16_<2>;\n.reg .b32 %%lane, %%own, %%d32_<24>;\n"
+            ".reg .pred %%d1_<2>;\n.reg .b16 %%d16_<2>;\n.reg .b32 %%lane, %%own, %%d32_<24>;\n"
             ".reg .b64 %%from, %%to, %%out, %%wide, %%d64_<24>;\n.shared .b64 words[%d];\n"
             "mov.u32 %%lane, %%laneid;\nmov.u32 %%d32_0, %%tid.x;\nmov.u32 %%d32_1, %%ctaid.x;\n"
             "mov.u32 %%own, words;\nmad.lo.u32 %%own, %%d32_0, 8, %%own;\nmad.lo.u32 %%d32_0, %%d32_1, %d, %%d32_0;\n"
@@ -165,8 +149,6 @@ static char *write_kernel(const instruction *instructions, int count, int rows)
             write_atomic(out, it);
         else if (starts_with(it->opcode, "mma"))
             write_product(out, it);
-        else if (needs_byte_register(&it->step))
-            write_byte_conversion(out, it);
         else
             write_plain(out, it);
         fprintf(out, "st.global.u64 [%%to], %%out;\nadd.u64 %%to, %%to, %zu;\n", (size_t)rows * sizeof(uint64_t));

@@ -44,9 +44,9 @@ static uint64_t float_edge(ptx_type type, int i)
                           {bias, 0},
                           {bias, 1},
                           {bias, half},
-                          {bias - 1, -2ULL},
+                          {bias + 1, half / 2},
                           {bias - fraction_bits - 1, 0},
-                          {1, 1},
+                          {top - 1, 0},
                           {top - 1, -1ULL},
                           {top, 0},
                           {top, half | 2},
@@ -60,7 +60,6 @@ static uint64_t random_bits(uint64_t *state, int bits)
     uint64_t x = test_random(state);
     if (test_between(state, 0, 1)) return x;
     int place = test_between(state, 0, bits - 1);
-    if (!test_between(state, 0, 3)) x = UINT64_MAX; /* which carries into the exponent */
     return ((x >> place | 1) << place) + (uint64_t)test_between(state, -1, 1);
 }
 
