@@ -11,6 +11,8 @@ from typing import Any, NamedTuple
 
 from ._native import Library
 
+CLOSE_ON_EXEC = 1  # MFD_CLOEXEC
+
 
 class Address(NamedTuple):
     """A place in one of a request's regions."""
@@ -68,12 +70,13 @@ class Server:
         if launch.is_ptx:
             self.modules[launch.module] = self.library.module(0, launch.code, b"")
             return
-        # addr2line reads the module's lines through this path too.
-        descriptor = os.memfd_create("module")
+        loader = ctypes.CDLL(None)  # ctypes would bind every function now, also those that only a main calls
+        descriptor = loader.memfd_create(b"module", CLOSE_ON_EXEC)  # conda's Python has no os.memfd_create
+        if descriptor < 0:
+            raise OSError(f"cannot make a file in memory for {launch.file}")
         with open(descriptor, "wb", closefd=False) as file:
             file.write(launch.code)
-        path = f"/proc/{os.getpid()}/fd/{descriptor}"
-        loader = ctypes.CDLL(None)  # ctypes would bind every function now, also those that only a main calls
+        path = f"/proc/{os.getpid()}/fd/{descriptor}"  # addr2line reads the module's lines through this too
         loader.dlopen.restype, loader.dlerror.restype = ctypes.c_void_p, ctypes.c_char_p
         handle = loader.dlopen(path.encode(), os.RTLD_LAZY)
         if not handle:

@@ -15,7 +15,7 @@
 static std::vector<int> segments()
 {
     std::vector<int> offsets = {0, 0, 9000, 9200};
-    while (offsets.back() < N) offsets.push_back(std::min<int>(N, offsets.back() + offsets.size() % 61));
+    while (offsets.back() < N) offsets.push_back(std::min<int>(N, offsets.back() + (int)offsets.size() % 61));
     return offsets;
 }
 

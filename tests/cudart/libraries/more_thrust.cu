@@ -62,7 +62,7 @@ CASE(runs_of_keys)
     int *ones = on_device(std::vector<int>(N, 1));
     thrust::exclusive_scan_by_key(device, keys, keys + N, ones, ranks);
     thrust::reduce_by_key(device, keys, keys + N, ones, heads, lengths);
-    int last = std::count(x.begin(), x.end(), x.back());
+    auto last = std::count(x.begin(), x.end(), x.back());
     x.erase(std::unique(x.begin(), x.end()), x.end());
     CHECK(download(ranks + N - 1) == last - 1 && download(lengths + x.size() - 1) == last && starts_with(heads, x));
     CHECK(thrust::unique(device, keys, keys + N) == keys + x.size() && starts_with(keys, x));

@@ -74,7 +74,7 @@ KERNEL_CASE(semaphores_and_latch)
 KERNEL_CASE(barrier_in_device_memory)
 {
     auto *barrier = (cuda::barrier<cuda::thread_scope_device> *)(zeros + 512);
-    int rank = cg::this_grid().thread_rank();
+    auto rank = cg::this_grid().thread_rank();
     if (rank == 0) init(barrier, BLOCKS * THREADS);
     cg::this_grid().sync();
     for (int round = 1; round < 3; round++) {
@@ -89,10 +89,11 @@ KERNEL_CASE(producers_and_consumers)
 {
     enum { STAGES = 2, HALF = THREADS / 2 };
     __shared__ int stages[STAGES][HALF];
-    __shared__ cuda::pipeline_shared_state<cuda::thread_scope_block, STAGES> state;
+    using pipeline_state = cuda::pipeline_shared_state<cuda::thread_scope_block, STAGES>;
+    alignas(pipeline_state) __shared__ char state[sizeof(pipeline_state)];
     for (int i = T; blockIdx.x == 0 && i < WORDS; i += THREADS) zeros[i] = i;
     cg::this_grid().sync();
-    auto pipeline = cuda::make_pipeline(cg::this_thread_block(), &state, +HALF);
+    auto pipeline = cuda::make_pipeline(cg::this_thread_block(), (pipeline_state *)state, +HALF);
     for (int tile = 0; tile < 5; tile++) {
         if (T < HALF) {
             pipeline.producer_acquire();
