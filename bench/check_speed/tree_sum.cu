@@ -7,7 +7,7 @@ enum { BLOCK = 256, BLOCKS = 4096, VALUES = BLOCK * BLOCKS };
 __global__ void tree_sum(float *sums, const float *values)
 {
     __shared__ float tile[BLOCK];
-    int t = threadIdx.x;
+    int t = (int)threadIdx.x;
     tile[t] = values[blockIdx.x * BLOCK + t];
     for (int half_width = BLOCK / 2; half_width > 0; half_width /= 2) {
         __syncthreads();
@@ -19,7 +19,7 @@ __global__ void tree_sum(float *sums, const float *values)
 int main()
 {
     std::vector<float> host(VALUES);
-    for (int i = 0; i < VALUES; i++) host[i] = i;
+    for (int i = 0; i < VALUES; i++) host[i] = (float)i;
     float *values, *sums;
     cudaMalloc(&values, VALUES * sizeof(float));
     cudaMalloc(&sums, BLOCKS * sizeof(float));

@@ -7,7 +7,7 @@ typedef union {
     float x;
 } single;
 
-static int bias_of(ptx_type type) { return (1 << (coop__ptx_types[type].exponent_bits - 1)) - 1; }
+static int bias_of(ptx_type type) { return (int)(mask_of((unsigned)coop__ptx_types[type].exponent_bits) / 2); }
 
 /* A tf32 is a float whose last bits do not count. */
 static int padding_of(ptx_type type) { return type == TYPE_tf32 ? 13 : 0; }
