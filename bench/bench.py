@@ -21,6 +21,7 @@ HERE = Path(__file__).resolve().parent
 SKIPPED = 77
 HOST_TABLES = ("compile", "checker")  # these need no GPU, and their times vary more
 COMPILERS = ("clang", "nvcc")
+PAGES = ("README.md", "docs/performance.md", "bench/README.md")
 
 
 class Target(NamedTuple):
@@ -278,7 +279,7 @@ def generate(part: str, pairs: list[Pair], notes: list[str]) -> list[str]:
 
 def chart(pairs: list[Pair]) -> Iterator[str]:
     """Draws every judged case as a dot on a logarithmic axis of ratios, one row a line."""
-    left, right, top, pitch, ticks = 180, 740, 62, 20, [2.0**power for power in range(-5, 7)]
+    left, right, top, pitch, ticks = 180, 770, 62, 18, [2.0**power for power in range(-2, 7)]
     worst = worst_cases(pairs)
     targets = [target for target in TARGETS.values() if target.row in worst and target.table != "sweep"]
     bottom = top + len(targets) * pitch
@@ -294,23 +295,18 @@ def chart(pairs: list[Pair]) -> Iterator[str]:
 
     yield f"<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 800 {bottom}' font-family='sans-serif' font-size='12'>"
     yield "<rect width='100%' height='100%' fill='#fff'/>"
-    legend = "The peer's time over coop's: right of 1, coop is faster. A dot is a case; a tick is the row's must."
-    yield text(400, 20, "middle", legend) + text(right + 50, top - 16, "end", "worst")
+    yield text(400, 20, "middle", "The peer's time over coop's. Each dot is a case, and right of 1 coop is faster.")
     for tick in ticks:
         yield line(x_of(tick), top - 10, x_of(tick), bottom, "#888" if tick == 1 else "#e4e4e4")
         yield text(x_of(tick), top - 16, "middle", f"{tick:g}" if tick >= 1 else f"1/{1 / tick:g}")
     for y, target in zip(range(top, bottom, pitch), targets):
-        must = 0 if target.must == "-" else float(target.must)
         yield line(left, y, right, y, "#eee")
         yield text(left - 10, y + 4, "end", target.row + (" (copy)" if target.peers == "copy" else ""))
-        yield text(right + 50, y + 4, "end", figure(worst[target.row].ratio))
-        dots = ((x_of(p.ratio), p.ratio < must) for p in pairs if p.judged and p.coop.row == target.row)
+        dots = ((x_of(p.ratio), p.ratio < 1) for p in pairs if p.judged and p.coop.row == target.row)
         yield "".join(
-            f"<circle cx='{x:.1f}' cy='{y}' r='4' fill='{'#d55e00' if short else '#0072b2'}' fill-opacity='0.55'/>"
-            for x, short in dots
+            f"<circle cx='{x:.1f}' cy='{y}' r='4' fill='{'#d55e00' if loses else '#0072b2'}' fill-opacity='0.55'/>"
+            for x, loses in dots
         )
-        if must:
-            yield line(x_of(must), y - 8, x_of(must), y + 8, "#000")
     yield "</svg>"
 
 
@@ -325,9 +321,7 @@ def publish(results: Results, root: Path) -> None:
         return "\n".join([match[1], *generate(match[2], pairs, results.notes), "<!-- end -->"])
 
     pattern = re.compile(r"(<!-- generated: (\w+) -->).*?<!-- end -->", re.DOTALL)
-    pages = {
-        page: pattern.sub(replace, (root / page).read_text("utf-8")) for page in ("README.md", "docs/performance.md")
-    }
+    pages = {page: pattern.sub(replace, (root / page).read_text("utf-8")) for page in PAGES}
     pages["docs/performance.svg"] = "\n".join(chart(pairs)) + "\n"
     for page, text in pages.items():
         (root / page).write_text(text, "utf-8")
@@ -352,7 +346,7 @@ def main() -> None:
     run.add_argument("--baseline", type=Path, metavar="KIT", help="also time coop's side of this kit, and compare")
     run.add_argument("--timeout", type=float, default=600, metavar="SECONDS", help="for each program")
     judge = commands.add_parser("report", help="judge earlier runs again")
-    pages = commands.add_parser("publish", help="rewrite the figures of README.md and docs/performance.md")
+    pages = commands.add_parser("publish", help="rewrite the figures of " + ", ".join(PAGES))
     pages.add_argument("--root", type=Path, default=HERE.parent, help="the project's folder")
     for command in (judge, pages):
         command.add_argument("logs", nargs="+", type=Path, metavar="LOG")

@@ -9,6 +9,13 @@ if(COOP_NVCC)
     find_package(CUDAToolkit QUIET)
 endif()
 
+# Open MPI's settings: run as root and on few cores, and use no network between ranks.
+set(coop_mpi_test_environment OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_rmaps_base_oversubscribe=1
+    PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe OMPI_MCA_hwloc_base_binding_policy=none OMPI_MCA_plm=isolated
+    OMPI_MCA_pml=ob1 OMPI_MCA_btl=self,vader OMPI_MCA_btl_vader_single_copy_mechanism=none
+    OMPI_MCA_oob_tcp_if_include=lo OMPI_MCA_mpi_yield_when_idle=1
+    ASAN_OPTIONS=detect_leaks=0) # MPI_Finalize leaves memory behind
+
 # coop_add_program(target files... [coop_add_kernels' options])
 function(coop_add_program target)
     add_executable(${target})

@@ -99,7 +99,8 @@ class BenchTest(unittest.TestCase):
 
     def test_publish(self) -> None:
         self.write("README.md", "before\n<!-- generated: headlines -->\nstale\n<!-- end -->\nafter\n")
-        parts = ("notes", "summary", "lanes")
+        self.write("bench/README.md", "<!-- generated: summary -->\n<!-- end -->\n")
+        parts = ("notes", "lanes")
         self.write("docs/performance.md", "".join(f"<!-- generated: {part} -->\n<!-- end -->\n" for part in parts))
         self.write("later.log", "slow\twide\tclang\tcoop\t40\n")
         self.bench("run", "lanes")
@@ -108,7 +109,7 @@ class BenchTest(unittest.TestCase):
         self.assertTrue(self.read("README.md").endswith("|\n<!-- end -->\nafter\n"))
         page = self.read("docs/performance.md")
         self.assertIn("- Some GPU\n", page)
-        self.assertIn("| `slow` | 2.000 | 0.9 | 1.2 | goal |", page)
+        self.assertIn("| `slow` | 2.000 | 0.9 | 1.2 | goal |", self.read("bench/README.md"))
         self.assertIn("| latency | 10.0 ns | 20.0 ns | CUB raking | 40.0 ns | 2.00 | by hand | 15.0 ns |", page)
         self.assertIn("| (0.10) |", page)
         chart = ElementTree.parse(self.folder / "docs/performance.svg")

@@ -1,4 +1,4 @@
-"""The manual's page, and the example that is no test itself."""
+"""The manual's Python, and the example that is no test itself."""
 
 import re
 import runpy
@@ -13,9 +13,13 @@ ROOT = Path(__file__).parents[2]
 PAGE = (ROOT / "docs/python.md").read_text("utf-8")
 
 
-def test_each_example_prints_what_the_page_says(capsys: pytest.CaptureFixture[str]) -> None:
-    examples = re.findall(r"```python\n(.*?)```\n\n```output\n(.*?)```", PAGE, re.DOTALL)
-    assert len(examples) == PAGE.count("```python")
+@pytest.mark.parametrize("path", ["README.md", "docs/python.md", "docs/integration.md"])
+def test_each_example_prints_what_the_page_says(path: str, capsys: pytest.CaptureFixture[str]) -> None:
+    page = (ROOT / path).read_text("utf-8")
+    if "import cupy" in page and not pytest.importorskip("cupy").is_available():
+        pytest.skip("there is no GPU")
+    examples = re.findall(r"```python\n(.*?)```\n\n```output\n(.*?)```", page, re.DOTALL)
+    assert len(examples) == page.count("```python") > 0
     names: dict[str, Any] = {}
     for code, output in examples:
         exec(code, names)

@@ -1,5 +1,5 @@
 # Each script builds its own programs, as a user would. nvcc takes seconds for a file, so there are few.
-foreach(name order calls builds libraries manual)
+foreach(name order calls builds libraries)
     if(NOT COOP_NVCC)
         coop_skip_test(cudart.${name} "there is no nvcc on the PATH")
     elseif(COOP_SANITIZE OR COOP_CHECK OR NOT coop_builds_checker)

@@ -6,13 +6,6 @@ endif()
 add_compile_definitions(_GNU_SOURCE)
 include_directories(${PROJECT_SOURCE_DIR}/src)
 
-# Open MPI's settings: run as root and on few cores, and use no network between ranks.
-set(environment OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_rmaps_base_oversubscribe=1
-    PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe OMPI_MCA_hwloc_base_binding_policy=none OMPI_MCA_plm=isolated
-    OMPI_MCA_pml=ob1 OMPI_MCA_btl=self,vader OMPI_MCA_btl_vader_single_copy_mechanism=none
-    OMPI_MCA_oob_tcp_if_include=lo OMPI_MCA_mpi_yield_when_idle=1
-    ASAN_OPTIONS=detect_leaks=0) # MPI_Finalize leaves memory behind
-
 set(rank_counts 1 2 3)
 if(COOP_SANITIZE OR COOP_CHECK)
     set(rank_counts 3) # these builds are slow
@@ -25,13 +18,13 @@ function(add_mpi_tests name target source)
     foreach(ranks IN LISTS rank_counts)
         set(command ${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUMPROC_FLAG} ${ranks} $<TARGET_FILE:${target}>)
         coop_add_test(${name}.${ranks}.cpu ${command})
-        set_tests_properties(${name}.${ranks}.cpu PROPERTIES ENVIRONMENT "COOP_BACKEND=cpu;${environment}" TIMEOUT 120)
+        set_tests_properties(${name}.${ranks}.cpu PROPERTIES ENVIRONMENT "COOP_BACKEND=cpu;${coop_mpi_test_environment}" TIMEOUT 120)
     endforeach()
     if(COOP_CHECK OR coop_gpu_compiler STREQUAL "none")
         coop_skip_test(${name}.2.cuda "this build has no GPU code")
     else()
         coop_add_test(${name}.2.cuda on_gpu ${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUMPROC_FLAG} 2 $<TARGET_FILE:${target}>)
-        set_tests_properties(${name}.2.cuda PROPERTIES ENVIRONMENT "${environment}" TIMEOUT 120)
+        set_tests_properties(${name}.2.cuda PROPERTIES ENVIRONMENT "${coop_mpi_test_environment}" TIMEOUT 120)
     endif()
 endfunction()
 
