@@ -9,6 +9,21 @@ if(COOP_NVCC)
     find_package(CUDAToolkit QUIET)
 endif()
 
+# To keep the build short, tests and examples are for sm_90, and for this machine's GPU if that is older.
+execute_process(COMMAND nvidia-smi --query-gpu=compute_cap --format=csv,noheader OUTPUT_VARIABLE coop_gpus ERROR_QUIET)
+string(REGEX MATCHALL "[0-9]+\\.[0-9]" coop_gpus "${coop_gpus}")
+if(NOT COOP_GPU_ARCH)
+    list(TRANSFORM coop_gpus REPLACE "^([78])\\..*" "\\10" OUTPUT_VARIABLE COOP_GPU_ARCH)
+    list(FILTER COOP_GPU_ARCH INCLUDE REGEX "^[78]0$")
+    list(TRANSFORM COOP_GPU_ARCH REPLACE 70 75)
+    list(APPEND COOP_GPU_ARCH 90)
+    list(REMOVE_DUPLICATES COOP_GPU_ARCH)
+endif()
+
+# These device tests take ptxas up to a minute each, and smaller ones make all their calls. So only the build's own GPU
+# compiler gets them, and they are assembled only where there is a GPU to run them.
+set(coop_largest_tests "^(property|group|mapping|reduce|reduce_n|scan|stress)$")
+
 # Open MPI's settings: run as root and on few cores, and use no network between ranks.
 set(coop_mpi_test_environment OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_rmaps_base_oversubscribe=1
     PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe OMPI_MCA_hwloc_base_binding_policy=none OMPI_MCA_plm=isolated

@@ -1,9 +1,16 @@
+function(add_device_program name source)
+    coop_add_program(test_${name} ${source})
+    set_target_properties(test_${name} PROPERTIES OUTPUT_NAME ${name})
+    if(name MATCHES "${coop_largest_tests}" AND NOT coop_gpus)
+        target_compile_options(test_${name} PRIVATE --ptxas=none)
+    endif()
+endfunction()
+
 # Each file is one program, which runs on every back end.
 file(GLOB sources CONFIGURE_DEPENDS *.c)
 foreach(source IN LISTS sources)
     get_filename_component(name ${source} NAME_WE)
-    coop_add_program(test_${name} ${source})
-    set_target_properties(test_${name} PROPERTIES OUTPUT_NAME ${name})
+    add_device_program(${name} ${source})
     coop_add_backend_tests(${name} test_${name})
 endforeach()
 

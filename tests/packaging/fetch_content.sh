@@ -11,4 +11,5 @@ succeeds git -C repository checkout -B main
 succeeds git -C repository add .
 succeeds git -C repository -c user.name=test -c user.email=test@localhost -c commit.gpgsign=false commit -m sources
 
-check_cmake_project -DCOOP_URL="file://$scratch/repository" -DCOOP_GPU_ARCH=90 -DCMAKE_BUILD_TYPE=Debug
+# The project's own kernel gets GPU code. The library's would take minutes.
+check_cmake_project -DCOOP_URL="file://$scratch/repository" -DCOOP_GPU_COMPILER=none -DCMAKE_BUILD_TYPE=Debug

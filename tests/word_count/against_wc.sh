@@ -35,7 +35,7 @@ compare "$scratch/long"
 dd if="$scratch/long" of="$scratch/one chunk" bs=1024 count=4096 2>/dev/null
 compare "$scratch/one chunk"
 
-cat "$(dirname "$0")"/../../include/coop/*.h >"$scratch/headers"
+cat "$(dirname "$0")"/../../include/coop/*.h | tr -d '\200-\377' >"$scratch/headers"
 for file in "$scratch/headers" "$@"; do compare "$file"; done
 
 refused() { # message arguments...

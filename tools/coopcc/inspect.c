@@ -82,7 +82,7 @@ static bool has_kernels(const options *o, source_file *source)
     static const char marker[] = "coop__a_kernel_is_here(";
     const char *preprocessed = temporary("source.i");
     list command = inspection_command(o, source);
-    ADD(&command, "-E", "-DCOOP__MARK_KERNELS", "-o", preprocessed);
+    ADD(&command, "-E", "-P", "-DCOOP__MARK_KERNELS", "-o", preprocessed);
     run_on_source(o, source, command);
 
     const char *text = read_file(preprocessed, NULL), *first = strstr(text, marker);

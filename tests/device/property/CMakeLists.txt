@@ -1,5 +1,4 @@
-coop_add_program(test_property property.c)
-set_target_properties(test_property PROPERTIES OUTPUT_NAME property)
+add_device_program(property property.c)
 coop_add_backend_tests(property test_property 150 1)
 
 # Other cases, under shuffled fiber schedules.

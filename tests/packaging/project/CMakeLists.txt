@@ -11,7 +11,7 @@ else()
 endif()
 
 add_executable(answer)
-coop_add_kernels(answer answer.c GPU_ARCH 90)
+coop_add_kernels(answer answer.c GPU_COMPILER auto GPU_ARCH 90)
 target_compile_options(answer PRIVATE -include ${PROJECT_SOURCE_DIR}/term.h)
 target_link_libraries(answer m) # the plain form must still be allowed
 
