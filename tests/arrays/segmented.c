@@ -70,7 +70,7 @@ static void test_layouts(coop_type type, coop_op op)
         {9, 300, 300, 4, 4000, 0}, /* few and long, but not even */
     };
     for (int i = 0; i < COUNT_OF(layouts); i++)
-        if (test_on_gpu() || !is_half(type) || i % 3 == (int)(op + type) % 3) test_layout(type, op, layouts[i]);
+        if (test_on_gpu() || !is_half(type) || i % 3 == ((int)op + (int)type) % 3) test_layout(type, op, layouts[i]);
 }
 
 /* A block's share is a vector short of a tile, and each segment's end takes one step of it. */
