@@ -50,7 +50,7 @@ static inline void sorts_time_whole(const sorts_side *side)
     static const int sizes[] = {10, 16, 20, 24, 28};
     for (size_t i = 0; i < sizeof sizes / sizeof *sizes; i++) {
         const char *row = sizes[i] <= 20 ? "sort_small" : "sort_large";
-        int cases = !bench_wanted(row) ? 0 : sizes[i] <= 20 ? SORT_KINDS : SORT_KINDS * DISTRIBUTIONS;
+        int cases = !bench_wanted(row) ? 0 : sizes[i] <= 20 ? SORT_KINDS : SORT_KINDS * (int)DISTRIBUTIONS;
         for (int j = 0; j < cases; j++) {
             char name[64];
             sort_case c = sorts_arrays();

@@ -50,7 +50,7 @@ static int count_right_sums(FILE *output)
     char line[256];
     while (fgets(line, sizeof line, output)) {
         const char *equals = strchr(line, '=');
-        double expected = BLOCK * ((double)right * BLOCK + (BLOCK - 1) / 2.0);
+        double expected = (double)BLOCK * ((double)right * (double)BLOCK + (BLOCK - 1) / 2.0);
         right += equals && fabs(strtod(equals + 1, NULL) - expected) <= 1e-5 * expected;
     }
     return right;

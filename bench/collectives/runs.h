@@ -118,7 +118,7 @@ static inline void runs_measure(bool in_block, void (*chain)(const void *), void
             continue;
         }
         if (is_chain && !bench_is_smoke()) run.steps = RUNS_STEPS;
-        run.scale = 0.5F / RUNS_LONGEST; /* keeps the chain bounded */
+        run.scale = 0.5F / (float)RUNS_LONGEST; /* keeps the chain bounded */
         bench_record("runs_sum", name, compiler, who, bench_time(runs_enqueue, &run) / run.steps);
     }
 }
