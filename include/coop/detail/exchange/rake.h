@@ -54,7 +54,7 @@ COOP__INLINE coop__rake *coop__start_rake(const coop__part *part, coop__rake *ra
 
 /* Where the word of the thread of this rank lies. */
 #define COOP__RAKED(rake, rank) \
-    ((rake)->areas + (coop__u32)((rank) / COOP_WARP_SIZE * COOP__AREA_WORDS + (rank) % COOP_WARP_SIZE))
+    ((rake)->areas + (coop__u32)((rank) + (rank) / COOP_WARP_SIZE * (COOP__AREA_WORDS - COOP_WARP_SIZE)))
 
 /* The number that the caller's neighbour has, or a neutral one if it has no neighbour. */
 COOP_FN coop__u64 coop__neighbours_number(const coop__rake *rake, bool whole, coop__fold fold, coop__u64 x)
@@ -116,9 +116,13 @@ COOP_FN coop__u64 coop__rake_reduce(const coop__rake *rake, coop__u32 tile, coop
     if (COOP__RAKES(rake, tile, fold)) {
         coop__u32 lane = rake->rank % COOP_WARP_SIZE, first = rake->rank * COOP__RAKED_THREADS(fours, fold),
                   half = 4 * COOP__WORDS(fold);
-        x = first < rake->count ? coop__fold_four(fold, COOP__RAKED(rake, first)) : COOP__NEUTRAL(fold);
-        if (fours == 2 && first + half < rake->count)
-            x = COOP__OPERATE(fold, x, coop__fold_four(fold, COOP__RAKED(rake, first) + half));
+        /* A lane without numbers loads others and drops them. With a branch, nvcc's loads wait in turn: dynamic_shape.
+         */
+        bool has_first = first < rake->count, has_second = fours == 2 && first + half < rake->count;
+        const coop__u32 *own = COOP__RAKED(rake, has_first ? first : 0);
+        x = coop__fold_four(fold, own);
+        coop__u64 second = fours == 2 ? coop__fold_four(fold, own + (has_second ? half : 0)) : 0;
+        x = has_second ? COOP__OPERATE(fold, x, second) : has_first ? x : COOP__NEUTRAL(fold);
         x = coop__fold_four_lanes(fold, x, lane, 1);
         x = COOP__OPERATE(fold, x, coop__trade(fold, x, lane, 4));
         if (tile == 16) x = COOP__OPERATE(fold, x, coop__trade(fold, x, lane, 8));
