@@ -33,6 +33,17 @@ function(coop_add_library_kernels name)
     endif()
 endfunction()
 
+# coop_link_as_ring(name files...) has a linker take all of these files from a static library, or none: see ring.h.
+function(coop_link_as_ring name)
+    list(LENGTH ARGN length)
+    foreach(file IN LISTS ARGN)
+        list(FIND ARGN ${file} this)
+        math(EXPR next "(${this} + 1) % ${length}")
+        set_property(SOURCE ${file} APPEND PROPERTY COMPILE_OPTIONS -include runtime/ring.h
+            -DCOOP__THIS_IN_RING=coop__${name}_ring_${this} -DCOOP__NEXT_IN_RING=coop__${name}_ring_${next})
+    endforeach()
+endfunction()
+
 # The folders of src/ add their plain C to this.
 add_library(coop_objects OBJECT)
 coop_use_library_settings(coop_objects)
@@ -51,16 +62,10 @@ foreach(folder runtime cuda cpu check ptx cudart algorithms mpi)
     add_subdirectory(src/${folder})
 endforeach()
 
-# A linker takes all of the runtime from libcoop.a, or none of it; see ring.h. Each algorithm is taken only if used.
+# Each algorithm is taken only if it is used.
 get_target_property(coop_runtime_files coop_objects SOURCES)
 list(FILTER coop_runtime_files EXCLUDE REGEX "/src/algorithms/")
-list(LENGTH coop_runtime_files coop_ring_length)
-foreach(file IN LISTS coop_runtime_files)
-    list(FIND coop_runtime_files ${file} this)
-    math(EXPR next "(${this} + 1) % ${coop_ring_length}")
-    set_property(SOURCE ${file} APPEND PROPERTY COMPILE_OPTIONS
-        -include runtime/ring.h -DCOOP__THIS_IN_RING=coop__ring_${this} -DCOOP__NEXT_IN_RING=coop__ring_${next})
-endforeach()
+coop_link_as_ring(runtime ${coop_runtime_files})
 
 add_library(coop::coop ALIAS coop)
 add_library(coop::shared ALIAS coop_shared)

@@ -12,7 +12,10 @@ add_library(coop_check STATIC
     hooks.c libc.c c11_atomics.c)
 coop_use_library_settings(coop_check)
 target_link_libraries(coop_check PUBLIC coop)
-# The checker starts even in a program that has no checked file, so that it can say so.
-target_link_options(coop_check INTERFACE LINKER:--undefined=__tsan_init)
+# A program takes the whole checker: if it has no checked file, to say so; and if a shared library of its has a copy,
+# because that copy would not know the program's runtime.
+get_target_property(files coop_check SOURCES)
+coop_link_as_ring(checker ${files})
+target_link_options(coop_check INTERFACE LINKER:--undefined=coop__checker_ring_0)
 # own.c follows the frames from a hook up to the kernel's.
 target_compile_options(coop_check PRIVATE -fno-omit-frame-pointer)

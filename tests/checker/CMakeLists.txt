@@ -14,9 +14,9 @@ if(COOP_CHECK OR CMAKE_C_FLAGS MATCHES COOP__ARCH)
     return()
 endif()
 
-# A crash has a line only where there is debug information.
+# A crash has a line only where there is debug information. GNU addr2line misses inlined calls in clang's DWARF 5.
 foreach(name hangs crashes hardware schedule signals spaces)
-    coop_add_program(faults_${name} ${name}.c GPU_COMPILER none OPTIONS -g)
+    coop_add_program(faults_${name} ${name}.c GPU_COMPILER none OPTIONS -gdwarf-4)
     coop_add_test(faults.${name}.cpu faults_${name})
 endforeach()
 

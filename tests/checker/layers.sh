@@ -10,6 +10,6 @@ awk '
     pass == 1 && $1 == "U" && $2 == "__tsan_init" { is_kernel[file] }
     pass == 1 || file in is_kernel { next }
     $1 == "U" && !($2 in defined) { user[$2] = file }
-    $2 ~ /^[TDBR]$/ && $3 ~ /^coop__/ { defined[$3]; count++; if ($3 in user) print user[$3], "uses", $3, "of", file }
+    $2 ~ /^[TDBR]$/ && $3 ~ /^coop__/ && $3 !~ /_ring_/ { defined[$3]; count++; if ($3 in user) print user[$3], "uses", $3, "of", file }
     END { if (!count) print "the library defines nothing" }' symbols symbols >upward
 [ ! -s upward ] || fail "$(cat upward)"

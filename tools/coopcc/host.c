@@ -107,7 +107,7 @@ void link_program(const options *o)
     if (o->output) ADD(&command, "-o", o->output);
     if (!o->partial_link) {
         const char *checker = o->check ? checker_library() : NULL;
-        if (checker) ADD(&command, "-Wl,--undefined=__tsan_init"); /* it starts even if no file was checked */
+        if (checker) ADD(&command, "-Wl,--undefined=coop__checker_ring_0"); /* see src/check/CMakeLists.txt */
         ADD(&command, "-Wl,--start-group", checker, installed("lib/libcoop.a"), "-Wl,--end-group");
         ADD(&command, has_cxx_source(o) ? "-lstdc++" : NULL, "-pthread", "-ldl", "-lm");
     }
