@@ -19,6 +19,9 @@ GPU_SOURCE = ROOT / "tests/tools/compile/folding.c"
 # The analyzer follows every call into the headers. This budget for one function keeps the run within CI's time.
 ANALYZER_BUDGET = ["-Xclang", "-analyzer-config", "-Xclang", "max-nodes=10000"]
 
+# CUDA's indices are unsigned, and its programs use them as ints.
+CUDA_CHECKS = "--checks=-bugprone-narrowing-conversions"
+
 Job = tuple[Path, list[str]]
 
 
@@ -39,10 +42,12 @@ def cuda_flags(build: Path, nvcc: str) -> list[str]:
     toolkit = Path(nvcc).resolve().parent.parent
     stand_ins = build / "tidy"
     stand_ins.mkdir(exist_ok=True)
-    # clang 19 includes this header, which CUDA 13 no longer has. Ours declares an intrinsic that clang lacks.
-    (stand_ins / "texture_fetch_functions.h").write_text("template <class T> __device__ T __ldcg(const T *);\n")
+    # clang 19 includes this header, which CUDA 13 no longer has. Ours declares intrinsics that clang lacks.
+    (stand_ins / "texture_fetch_functions.h").write_text(
+        "template <class T> __device__ T __ldcg(const T *);\ntemplate <class T> __device__ T atomicExch(T *, T);\n"
+    )
     target = ["-xcuda", "-std=c++17", "--cuda-host-only", "-nocudalib", f"--cuda-path={toolkit}"]
-    target += ["-D_CG_CLUSTER_INTRINSICS_AVAILABLE"]
+    target += ["-D_CG_CLUSTER_INTRINSICS_AVAILABLE", "-D__CUDA_ARCH_LIST__=900"]
     return [*target, "-w", f"-isystem{stand_ins}", f"-isystem{toolkit}/include/cccl", *INCLUDES]
 
 
@@ -71,7 +76,8 @@ def plan(build: Path, patterns: list[str]) -> list[Job]:
 
 def is_clean(job: Job) -> bool:
     path, flags = job
-    command = ["clang-tidy-19", "--quiet", str(path), "--", *flags, *ANALYZER_BUDGET]
+    checks = [CUDA_CHECKS] if path.suffix == ".cu" else []
+    command = ["clang-tidy-19", "--quiet", *checks, str(path), "--", *flags, *ANALYZER_BUDGET]
     result = subprocess.run(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, check=False)
     if result.returncode:
         print(result.stdout, flush=True)

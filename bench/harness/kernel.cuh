@@ -18,15 +18,15 @@ template <int Count> struct Threads {
     __device__ void start(int /* n */) {}
 };
 
-#define OPERATION(Name, description, ...)                                                           \
-    struct Name {                                                                                   \
-        static constexpr const bench_op *op = &description;                                         \
-        template <class T, class G, bool once>                                                      \
-        static __device__ void work(G &g, void *out, const void *in, int steps, float scale, int n) \
-        {                                                                                           \
-            BENCH_PLACE(threadIdx.x, blockIdx.x, G::threads);                                       \
-            __VA_ARGS__;                                                                            \
-        }                                                                                           \
+#define OPERATION(Name, description, ...)                                                                            \
+    struct Name {                                                                                                    \
+        static constexpr const bench_op *op = &description;                                                          \
+        template <class T, class G, bool once>                                                                       \
+        static __device__ void work([[maybe_unused]] G &g, void *out, const void *in, int steps, float scale, int n) \
+        {                                                                                                            \
+            BENCH_PLACE(threadIdx.x, blockIdx.x, G::threads);                                                        \
+            __VA_ARGS__;                                                                                             \
+        }                                                                                                            \
     }
 #define COUNTING(Name, description, count)                   \
     OPERATION(Name, description, __shared__ u32 bins[count]; \
@@ -34,7 +34,7 @@ template <int Count> struct Threads {
 
 namespace
 {
-OPERATION(Nothing, op_nothing, BENCH_FOLD(T, 1, (void)g));
+OPERATION(Nothing, op_nothing, BENCH_FOLD(T, 1, (void)0));
 OPERATION(Sum, op_sum, BENCH_FOLD(T, 1, v[0] = g.sum(v[0], step)));
 OPERATION(Sum8, op_sum8, BENCH_FOLD(T, 8, g.sum8(v)));
 OPERATION(Max, op_max, BENCH_FOLD(T, 1, v[0] = g.max(v[0])));

@@ -29,7 +29,7 @@
 
 COOP_FN u32 scan_xor_total(coop_group g, u32 x)
 {
-    u32 total, before = coop_exclusive_scan_total(g, x, COOP_SUM, &total);
+    u32 total = 0, before = coop_exclusive_scan_total(g, x, COOP_SUM, &total);
     return before ^ total;
 }
 

@@ -21,7 +21,7 @@
 
 COOP__LAZY_INLINE coop_index coop__loop_end(coop_index end, coop__u32 bytes, bool is_signed, coop__site site)
 {
-    coop_index limit = bytes < 8 ? 1LL << (8 * bytes - is_signed) : 0;
+    coop_index limit = bytes < 8 ? 1LL << (8 * bytes - is_signed) : 0; /* NOLINT(*.DeadStores): only a rule reads it */
     COOP__RULE(bytes >= 8 || (end < limit && end >= (is_signed ? -limit : 0)), site, COOP__BAD_ARGUMENT,
                "the loop's end, %lld, does not fit its %lld-bit type; use a wider one, or COOP_FOR", end, 8 * bytes, 0);
     return end;

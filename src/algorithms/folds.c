@@ -13,11 +13,12 @@ int coop__fold_instance(coop_type type, coop_op op)
 
 coop__job coop__fold_job(void *output, const void *input, coop_index count, coop_type type, coop_op op)
 {
-    return (coop__job){.output = output,
-                       .input = input,
-                       .count = count,
-                       .keys = coop__key_map_of(is_half(type) ? COOP_F32 : type, op == COOP_MAX),
-                       .storage = facts_of(type).storage};
+    return (coop__job){
+        .output = output,
+        .input = input,
+        .count = count,
+        .keys = coop__key_map_of(is_half(type) ? COOP_F32 : type, op == COOP_MAX), /* NOLINT(*.EnumCastOutOfRange) */
+        .storage = facts_of(type).storage};
 }
 
 /* A launch has a notice for each block, and at most one more for each warp's worth of them. */

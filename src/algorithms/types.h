@@ -31,7 +31,7 @@ static inline type_facts facts_of(coop_type type)
         [COOP_F16] = {"COOP_F16", 2, .infinity = 0x7c00, .kind = FLOATING, .storage = STORED_F16},
         [COOP_BF16] = {"COOP_BF16", 2, .infinity = 0x7f80, .kind = FLOATING, .storage = STORED_BF16},
     };
-    return (unsigned)type < sizeof table / sizeof *table ? table[type] : (type_facts){0};
+    return (unsigned)type < sizeof table / sizeof *table ? table[type] : (type_facts){.bytes = 1};
 }
 
 static inline size_t size_of(coop_type type) { return facts_of(type).bytes; }

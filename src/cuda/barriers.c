@@ -73,7 +73,7 @@ static token token_after(token last)
     }
     const char *end = at;
     if (*at == '"') {
-        while (*++end && *end != '"' && *end != '\n') end += end[0] == '\\' && end[1];
+        for (end++; *end && *end != '"' && *end != '\n'; end++) end += end[0] == '\\' && end[1];
     } else {
         while (in_word(*end)) end++;
     }

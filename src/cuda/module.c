@@ -131,6 +131,7 @@ static coop_status describe_function(coop__cuda_function *function)
     function->default_shared_bytes = (size_t)default_bytes;
     function->limits = (coop__limits){
         .block_threads = threads,
+        /* NOLINTNEXTLINE(*.NullDereference): load_module gives code, or fails */
         .cluster_blocks = image.code->architecture >= 90 ? device.max_cluster_blocks : 1,
         .shared_bytes = device.max_shared_bytes - (size_t)static_bytes,
         .handle = function,

@@ -147,6 +147,7 @@ static cuda_error parse(cuda_module *module)
     if (!module->text)
         return coop__cannot_run("%s has no PTX that coop can read; compile it with coopcc --check", module->name);
     const char *name = required(strdup(coop__phrase("the PTX of %s", module->name).text));
+    /* NOLINTNEXTLINE(*.Malloc): the module keeps its name */
     if (!coop__ptx_parse(&module->ptx, name, module->text, module->bytes)) return cudaSuccess;
     free((void *)name);
     module->ptx = NULL;
@@ -197,7 +198,7 @@ static cuda_error load(cuda_module *module)
 EXPORTED(char, __cudaInitModule, cuda_module *module)
 {
     coop__begin_call("a managed variable", ANSWERS, false);
-    return !coop__end_call(load(module));
+    return (char)!coop__end_call(load(module));
 }
 
 cuda_error coop__find_kernel(const void *function, cuda_entity **kernel)

@@ -64,7 +64,7 @@ void coop__clear_fault(void);
 /* streams.c. Finds the back end's stream for one of the program's, and replaces `*stream` with a handle for that. */
 cuda_error coop__find_stream(coop_stream *stream, cpu_stream **found);
 /* events.c */
-cuda_error coop__record_event(const void *event, coop_stream stream);
+cuda_error coop__record_event(const void *handle, coop_stream stream);
 
 /* devices.c */
 static inline cuda_error check_device(int device) { return device ? cudaErrorInvalidDevice : cudaSuccess; }

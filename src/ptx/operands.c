@@ -152,10 +152,11 @@ static ptx_operand named(ptx_parser *p)
 
 static ptx_operand *items_until(ptx_parser *p, const char *closer, ptx_operand *(*item)(ptx_parser *))
 {
-    ptx_operand *first = NULL;
-    for (ptx_operand **last = &first; !accept(p, closer); last = &(*last)->next) {
-        if (first && !accept(p, ",")) coop__ptx_expected(p, closer);
+    ptx_operand *first = NULL, **last = &first;
+    while (!accept(p, closer)) {
+        if (last != &first && !accept(p, ",")) coop__ptx_expected(p, closer);
         *last = item(p);
+        last = &(*last)->next;
     }
     return first;
 }

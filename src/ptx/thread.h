@@ -198,7 +198,7 @@ void coop__ptx_excuse_lane(ptx_thread *t);
 void coop__ptx_excuse_thread(ptx_thread *t);
 
 /* mbarriers.c: changes a barrier object's counts, for a thread that need not be the running one. */
-void coop__ptx_signal(cpu_thread *thread, void *barrier, int arrivals, int bytes);
+void coop__ptx_signal(cpu_thread *thread, void *object, int arrivals, int bytes);
 void *coop__ptx_barrier_object(ptx_thread *t, ptx_space space, uint64_t address);
 
 /* copies.c */

@@ -113,13 +113,14 @@ FAULTY_KERNEL(reduce_across_clusters, two_clusters)
 FAULTY_KERNEL(no_such_operator, one_warp)
 {
     int value = fixed ? COOP_MAX : 7, op = COOP_MAX;
-    memory.zeros[coop_thread_id(self)] = AT(coop_reduce(coop_this_warp(self), op, (coop_op)value));
+    memory.zeros[coop_thread_id(self)] =
+        AT(coop_reduce(coop_this_warp(self), op, (coop_op)value)); /* NOLINT(*.Enum*) */
 }
 
 FAULTY_KERNEL(no_such_order, one_warp)
 {
     int order = fixed ? (int)COOP_ACQ_REL : (int)COOP_GRID;
-    AT(coop_atomic_add_explicit(memory.zeros, 1, (coop_order)order, COOP_BLOCK));
+    AT(coop_atomic_add_explicit(memory.zeros, 1, (coop_order)order, COOP_BLOCK)); /* NOLINT(*.Enum*) */
 }
 
 FAULTY_KERNEL(copy_overlaps, one_warp)

@@ -59,14 +59,16 @@ static void check_damage(void)
     test_require(CHECK(!glob("cache/coop/*", 0, NULL, &files) && files.gl_pathc == 1));
     const char *object = files.gl_pathv[0];
     write_file(object, "r+", 1000, "damage");
-    CHECK(cost_of(1) == 1 && cost_of(1) == 0);
+    CHECK(cost_of(1) == 1);
+    CHECK(cost_of(1) == 0);
     CHECK(!truncate(object, 5000) && cost_of(1) == 1);
     CHECK(!truncate(object, 0) && cost_of(1) == 1);
     CHECK(!unlink(object) && !mkdir(object, S_IRWXU) && cost_of(1) == 1 && !rmdir(object));
 
     /* Another kernel's file, as if two had one hash. */
-    glob_t other;
-    test_require(CHECK(cost_of(2) == 1 && !glob("cache/coop/*", 0, NULL, &other) && other.gl_pathc == 1));
+    glob_t other = {0};
+    CHECK(cost_of(2) == 1);
+    if (glob("cache/coop/*", 0, NULL, &other) || other.gl_pathc != 1) abort();
     CHECK(!rename(other.gl_pathv[0], object) && cost_of(1) == 1);
     globfree(&other);
     globfree(&files);
@@ -95,7 +97,8 @@ int main(void)
     test_require(CHECK(!chmod("counting", S_IRWXU) && !symlink("counting", "another")));
     setenv("COOP_CC", "./counting", true);
     setenv("XDG_CACHE_HOME", "cache", true);
-    CHECK(cost_of(1) == 1 && cost_of(1) == 0);
+    CHECK(cost_of(1) == 1);
+    CHECK(cost_of(1) == 0);
     check_damage();
     check_sharing();
 

@@ -18,12 +18,13 @@ typedef struct {
 #include <cassert>
 
 /* `zeros` and `fresh` have CASE_INTS elements, and nothing has written the second. The grid is resident, if it fits. */
+#define CASE_PARAMETERS [[maybe_unused]] int *zeros, [[maybe_unused]] int *fresh, [[maybe_unused]] bool fixed
 #define CASE(name, ...)                                         \
     __device__ cuda_case name##_case = {__LINE__, __VA_ARGS__}; \
-    __global__ void name(int *zeros, int *fresh, bool fixed)
+    __global__ void name(CASE_PARAMETERS)
 #define CLUSTER_CASE(name, ...)                                 \
     __device__ cuda_case name##_case = {__LINE__, __VA_ARGS__}; \
-    __global__ __cluster_dims__(2) void name(int *zeros, int *fresh, bool fixed)
+    __global__ __cluster_dims__(2) void name(CASE_PARAMETERS)
 
 #define T threadIdx.x
 const unsigned ALL = 0xffffffff;

@@ -143,8 +143,9 @@ __device__ void fill(int *memory, int count)
 
 CASE(copies_with_barriers, 1, 64)
 {
-    __shared__ alignas(16) int tile[256];
-    __shared__ cuda::barrier<cuda::thread_scope_block> barrier;
+    alignas(16) __shared__ int tile[256];
+    __shared__ __align__(8) char room[sizeof(cuda::barrier<cuda::thread_scope_block>)];
+    auto &barrier = *(cuda::barrier<cuda::thread_scope_block> *)room;
     auto block = cg::this_thread_block();
     if (T == 0) init(&barrier, 64);
     fill(fresh, 1024);
@@ -174,7 +175,7 @@ CASE(copies_with_barriers, 1, 64)
 CLUSTER_CASE(copies_between_blocks, 2, 32)
 {
     namespace ptx = cuda::ptx;
-    __shared__ alignas(16) int tile[32], numbers[12];
+    alignas(16) __shared__ int tile[32], numbers[12];
     __shared__ uint64_t barrier;
     auto cluster = cg::this_cluster();
     int *others = cluster.map_shared_rank(numbers, blockIdx.x ^ 1);
@@ -207,7 +208,8 @@ CLUSTER_CASE(copies_between_blocks, 2, 32)
 CASE(pipeline, 1, 64)
 {
     __shared__ int stages[2][64];
-    __shared__ cuda::pipeline_shared_state<cuda::thread_scope_block, 2> state;
+    __shared__ __align__(8) char room[sizeof(cuda::pipeline_shared_state<cuda::thread_scope_block, 2>)];
+    auto &state = *(cuda::pipeline_shared_state<cuda::thread_scope_block, 2> *)room;
     auto block = cg::this_thread_block();
     fill(fresh, 5 * 64);
     auto pipe = cuda::make_pipeline(block, &state);
@@ -266,7 +268,7 @@ CASE(fragments, 1, 32)
 
 CASE(tiles, 1, 32)
 {
-    __shared__ alignas(16) unsigned short in[32][8], out[32][8];
+    alignas(16) __shared__ unsigned short in[32][8], out[32][8];
     unsigned from = __cvta_generic_to_shared(in[T]), to = __cvta_generic_to_shared(out[T]), r[4];
     for (int i = 0; i < 8; i++) in[T][i] = T * 8 + i;
     __syncwarp();

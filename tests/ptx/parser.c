@@ -52,6 +52,7 @@ static coop_status run(const char *text, const char *name, int threads, const vo
 static void check_sample(const char *sample)
 {
     char *text = TEST_HOST(char, 2 * strlen(sample) + 4), *end = stpcpy(text, "\xef\xbb\xbf");
+    /* NOLINTNEXTLINE(*.uninitialized.Branch) */
     for (; *sample; *end++ = *sample++)
         if (*sample == '\n') *end++ = '\r';
     int *out = TEST_DEVICE(int, 32);

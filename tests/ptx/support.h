@@ -14,7 +14,7 @@ TEST_FN char *read_text(const char *path)
     size_t room = 0;
     FILE *file = fopen(path, "r");
     test_require(CHECK_THAT(file && getdelim(&text, &room, '\0', file) > 0, "cannot read %s", path));
-    fclose(file);
+    if (file) fclose(file);
     return text;
 }
 

@@ -24,7 +24,8 @@ static bool host_is_clang(const cuda_command *c)
 {
     const char *host = c->is_nvcc ? c->host_compiler : c->program;
     if (c->is_nvcc && !host) host = getenv("NVCC_CCBIN");
-    if (!host || !(host = find_program(host))) return false;
+    if (host) host = find_program(host);
+    if (!host) return false;
     list question = {0};
     ADD(&question, host, "--version");
     const char *answer = output_of(question);

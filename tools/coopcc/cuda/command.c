@@ -213,6 +213,7 @@ static void read_file_name(cuda_command *c, const char *path)
     ADD(&c->inputs, path);
 }
 
+/* NOLINTBEGIN(bugprone-assignment-in-if-condition): trying an option consumes it */
 static void read_argument(parser *p, const char *argument)
 {
     cuda_command *c = &p->result;
@@ -241,6 +242,7 @@ static void read_argument(parser *p, const char *argument)
     if (is_one_of(argument, compile_steps) && c->step == LINKS) c->step = COMPILES;
     if (is_one_of(argument, NAMES("-shared", "--shared"))) c->is_shared = true;
 }
+/* NOLINTEND(bugprone-assignment-in-if-condition) */
 
 cuda_command parse_cuda_command(const char *program, list arguments)
 {

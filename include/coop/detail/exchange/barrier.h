@@ -26,7 +26,7 @@ COOP__INLINE void coop__find_barrier(coop__barrier *barrier, const coop__context
     bool is_block = team->whole_blocks || COOP__SPANS_BLOCKS(team->kind);
     /* Read first, since a choice between their addresses would keep the context in memory for longer. */
     coop__scratch table = c->barrier_table, edges = c->edge_barriers, mailboxes = c->warp_mailboxes;
-    barrier->kind = is_block ? COOP__KIND_BLOCK : team->kind;
+    barrier->kind = is_block ? COOP__KIND_BLOCK : team->kind; /* NOLINT(*.EnumCastOutOfRange) */
     barrier->first = is_block ? 0 : c->thread - (coop__u32)team->rank;
     barrier->count = is_block ? c->threads : (coop__u32)team->count;
     barrier->level = team->level;

@@ -105,7 +105,7 @@ COOP__LAZY void coop__scan_counters(const coop__part *part, char *scratch, coop_
 COOP__LAZY void coop__check_ranking(const coop_group *g, const int *bins, coop__u32 n, const int *starts,
                                     coop__u32 bin_count, const void *scratch)
 {
-    const coop__team *team = &g->members;
+    const coop__team *team = &g->members; /* NOLINT(*.DeadStores): only rules read it */
     COOP__RULE(!g->is_virtual, g->site, COOP__BAD_GROUP,
                "a ranking synchronizes its members alone, which a virtual group cannot; use coop_split", 0, 0, 0);
     COOP__RULE(COOP__WITHIN_BLOCK(team) && team->count % COOP_WARP_SIZE == 0

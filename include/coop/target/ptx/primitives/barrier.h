@@ -80,7 +80,7 @@ COOP__INLINE void coop__mbarrier_expect(coop__u64 *barrier, coop__u32 bytes)
 
 COOP__LAZY void coop__mbarrier_wait(coop__u64 *barrier, coop__u32 parity, coop_level scope)
 {
-    coop__u32 at = coop__shared_offset(barrier);
+    coop__u32 at = coop__shared_offset(barrier); /* NOLINT(*.DeadStores): unused on sm_75 */
     if (scope <= COOP_BLOCK)
         COOP__ASM_SM80(COOP__AWAIT(".parity") : : "r"(at), "r"(parity) : "memory");
     else
