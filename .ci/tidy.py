@@ -44,7 +44,8 @@ def cuda_flags(build: Path, nvcc: str) -> list[str]:
     stand_ins.mkdir(exist_ok=True)
     # clang 19 includes this header, which CUDA 13 no longer has. Ours declares intrinsics that clang lacks.
     (stand_ins / "texture_fetch_functions.h").write_text(
-        "template <class T> __device__ T __ldcg(const T *);\ntemplate <class T> __device__ T atomicExch(T *, T);\n"
+        "template <class T> __device__ T __ldcg(const T *);\n"
+        "template <class T> __device__ T atomicExch(T *, T x) { return x; }\n"
     )
     target = ["-xcuda", "-std=c++17", "--cuda-host-only", "-nocudalib", f"--cuda-path={toolkit}"]
     target += ["-D_CG_CLUSTER_INTRINSICS_AVAILABLE", "-D__CUDA_ARCH_LIST__=900"]

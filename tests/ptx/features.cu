@@ -14,7 +14,6 @@
 
 namespace cg = cooperative_groups;
 namespace wmma = nvcuda::wmma;
-#pragma nv_diag_suppress static_var_with_dynamic_init
 
 __device__ __noinline__ int fibonacci(int n) { return n < 2 ? n : fibonacci(n - 1) + fibonacci(n - 2); }
 
