@@ -23,7 +23,7 @@ IS_COOP = HERE.parent.name == "coop"
 NVCC = shutil.which("nvcc")
 TOOLKIT = Path(NVCC or "/usr/local/cuda/bin/nvcc").resolve().parent.parent
 NVRTC = TOOLKIT / "lib64/libnvrtc.so"
-RUNS = 3
+RUNS = 5
 KERNELS = {"one": "one block reduce", "twenty": "twenty collectives"}
 
 

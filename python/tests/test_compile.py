@@ -32,7 +32,7 @@ def test_an_error_has_the_users_line(head: str) -> None:
 
 def test_mistakes(tmp_path: Path) -> None:
     with pytest.raises(coop.CompileError, match="has no kernel"):
-        coop.compile("int x; /* __global__ */")
+        coop.compile("typedef int x; /* __global__ */")
     with pytest.raises(TypeError, match="pathlib.Path"):
         coop.compile("kernels.c")
     with pytest.raises(FileNotFoundError):

@@ -63,6 +63,8 @@ COOP_COOPERATIVE_KERNEL(fixed_kernel, fixed_shape, (program, p)) { follow(self, 
 #include "draw.h"
 
 #include <errno.h>
+#include <signal.h>
+#include <time.h>
 
 typedef enum { COOPERATIVE, PLAIN_KERNEL, WHOLE_WARPS, FIXED, KERNELS } kernel_kind;
 
@@ -130,8 +132,30 @@ static void tally_call(const step *s)
     tally.across_blocks += list_size(&g->members, 0) > model.block_threads;
 }
 
+static struct {
+    unsigned long long seed;
+    time_t began;
+} running;
+
+static void name_case(void) { printf("    to run this case alone: property 1 %llu\n", running.seed); }
+
+/* A GPU does not report a hang, so a run that is interrupted says where it was. */
+/* NOLINTBEGIN(bugprone-signal-handler) */
+static void stop(int signal_number)
+{
+    signal(signal_number, SIG_IGN); /* timeout sends it twice */
+    printf("stopped after %.0f seconds in this case:\n", difftime(time(NULL), running.began));
+    script_print(script.steps - 1);
+    name_case();
+    fflush(stdout);
+    _Exit(128 + signal_number);
+}
+/* NOLINTEND(bugprone-signal-handler) */
+
 static bool run_case(uint64_t seed, bool clusters)
 {
+    running.seed = seed;
+    running.began = time(NULL);
     enum { STEPS = 24, ATTEMPTS = 100 };
     static const program_launcher launchers[] = {launch_cooperative, launch_plain, launch_whole_warps, launch_fixed};
     uint64_t state = scramble(seed), *random = &state;
@@ -155,7 +179,7 @@ static bool run_case(uint64_t seed, bool clusters)
     }
     if (script_run(launchers[RUNS_EVERYTHING ? kernel : COOPERATIVE])) return true;
 
-    printf("    to run this case alone: property 1 %llu\n", (unsigned long long)seed);
+    name_case();
     return false;
 }
 
@@ -176,6 +200,8 @@ int main(int argc, char **argv)
         return EXIT_FAILURE;
     }
     test_begin();
+    signal(SIGINT, stop);
+    signal(SIGTERM, stop);
     bool clusters = has_clusters();
     int failed = 0;
     for (; done < cases && failed < MAX_FAILED_CASES; done++) failed += !run_case(first + done, clusters);
