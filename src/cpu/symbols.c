@@ -137,10 +137,12 @@ static int compare_known(const void *a, const void *b)
     return strcmp(((const known_line *)a)->key.text, ((const known_line *)b)->key.text);
 }
 
-/* Starting a process is slow, so the answers are kept. The caller holds LOCK_SYMBOLS. */
+/* Starting a process is slow, so the answers are kept. PATH decides who gives them. The caller holds LOCK_SYMBOLS. */
 static known_line find_line(code_object *object)
 {
-    known_line line = {.key = coop__phrase("%llu %s %s", object->unloads, object->address.text, object->path.text)};
+    const char *search = getenv("PATH");
+    known_line line = {.key = coop__phrase("%llu %s %s %s", object->unloads, object->address.text, object->path.text,
+                                           search ? search : "")};
     known_line *const *found = (known_line *const *)tfind(&line, &tree, compare_known);
     if (found) line = **found;
     if (!found) line.result = run_addr2line(object, &line.place);

@@ -119,9 +119,9 @@ static void test_host_atomics_still_work(void)
 
 int main(void)
 {
-    test_without_addr2line(); /* first, since lines that were found once are kept */
     test_one_run_shows_every_kind_that_is_on();
     test_what_initializes();
+    test_without_addr2line();
     test_a_finding_ends_an_endless_kernel();
     test_host_atomics_still_work();
     return test_end();

@@ -6,7 +6,7 @@ cd "$1"
 layer() {
     case $1 in
     detail/base/*) echo 0 ;;
-    target/libc/* | libc/*) echo 7 ;;
+    target/libc/* | libc/* | math/*) echo 7 ;;
     target/*) echo 1 ;;
     detail/value/*) echo 2 ;;
     detail/group/*) echo 3 ;;
