@@ -18,5 +18,6 @@ file { print >file }
 /make test|make bench|\.ci\/run|mutation\/run\.py/ { next }
 /^pip / { next } # the step `wheel` of .ci/run has those
 language == "sh" { print >(step ".sh") }
-language == "console" && /^\$ / { print substr($0, 3) >(step ".sh"); next }
+# Only a line's last status counts, since the line may print an earlier one.
+language == "console" && /^\$ / { print "{ " substr($0, 3) "; } || exit" >(step ".sh"); next }
 language == "console" { print >(step ".expected") }
