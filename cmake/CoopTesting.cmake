@@ -1,5 +1,7 @@
 # What tests/ and examples/ share.
 enable_testing()
+option(COOP_SLOW_TESTS "Also run the slow tests of further compilers, libraries and ways to build" OFF)
+set(COOP_TEST_OPTIONS "" CACHE STRING "Flags for the test programs and examples, such as -O0 for a quicker build")
 add_custom_target(tests)
 add_dependencies(tests coopcc ${coop_libraries} coop_single_header)
 
@@ -34,6 +36,7 @@ set(coop_mpi_test_environment OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CO
 # coop_add_program(target files... [coop_add_kernels' options])
 function(coop_add_program target)
     add_executable(${target})
+    target_compile_options(${target} PRIVATE ${COOP_TEST_OPTIONS})
     coop_add_kernels(${target} ${ARGN})
 endfunction()
 
@@ -46,6 +49,15 @@ endfunction()
 # A test that cannot be built here still shows, as skipped.
 function(coop_skip_test name reason)
     coop_add_test(${name} sh -c "echo \"skipped: $0\" && exit 77" "${reason}")
+endfunction()
+
+# coop_add_slow_test(name command...). Without COOP_SLOW_TESTS, it is skipped and needs no command.
+function(coop_add_slow_test name)
+    if(COOP_SLOW_TESTS)
+        coop_add_test(${name} ${ARGN})
+    else()
+        coop_skip_test(${name} "it is slow, and -DCOOP_SLOW_TESTS=ON runs it")
+    endif()
 endfunction()
 
 # coop_add_backend_tests(name target arguments...) adds name.cpu and name.cuda.

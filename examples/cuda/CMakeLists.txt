@@ -6,7 +6,7 @@ if(COOP_NVCC)
     # Both are tests, so that only the builds that run them pay for nvcc.
     coop_add_test(example_beside_cub.build ${nvcc} ${no_warnings} -o beside_cub
         -gencode=arch=compute_75,code=compute_75 -gencode=arch=compute_90,code=compute_90)
-    coop_add_test(example_beside_cub.coop_first ${nvcc} ${no_warnings} --pre-include=coop/coop.h -c -o coop_first.o)
+    coop_add_slow_test(example_beside_cub.coop_first ${nvcc} ${no_warnings} --pre-include=coop/coop.h -c -o coop_first.o)
     coop_add_test(example_beside_cub.cuda on_gpu ${CMAKE_CURRENT_BINARY_DIR}/beside_cub)
     set_tests_properties(example_beside_cub.build PROPERTIES FIXTURES_SETUP beside_cub)
     set_tests_properties(example_beside_cub.cuda PROPERTIES FIXTURES_REQUIRED beside_cub)

@@ -31,9 +31,10 @@ coop_add_instances(selection/sample bits32)
 
 # The level is the CPU's alone, where switching threads takes most of the time, and more would only slow the build.
 coop_add_library_kernels(array_kernels ${kernels} OPTIONS -O1)
-if(COOP_SANITIZE)
+if(COOP_SANITIZE OR CMAKE_BUILD_TYPE STREQUAL Debug)
     target_compile_options(coop_array_kernels PRIVATE -O0) # a seventh of the time to build
-elseif(TARGET coop_array_kernels_checked)
+endif()
+if(TARGET coop_array_kernels_checked)
     target_sources(coop_array_kernels_checked PRIVATE checked.c)
     if(NOT COOP_CHECK)
         target_compile_options(coop_array_kernels_checked PRIVATE -O0) # a third of the time to build

@@ -1,6 +1,9 @@
 function(add_device_program name source)
     coop_add_program(test_${name} ${source})
     set_target_properties(test_${name} PROPERTIES OUTPUT_NAME ${name})
+    if(name MATCHES "${coop_largest_tests}" AND CMAKE_C_COMPILER_ID STREQUAL GNU)
+        target_compile_options(test_${name} PRIVATE -O0) # gcc takes longer to optimize these than they take to run
+    endif()
     if(name MATCHES "${coop_largest_tests}" AND NOT coop_gpus)
         target_compile_options(test_${name} PRIVATE --ptxas=none)
     endif()

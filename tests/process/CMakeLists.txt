@@ -37,7 +37,7 @@ if(NOT COOP_CHECK AND NOT CMAKE_C_FLAGS MATCHES COOP__ARCH)
     get_target_property(checker_files coop_check SOURCES)
     list(FILTER checker_files INCLUDE REGEX "\\.c$")
     list(TRANSFORM checker_files PREPEND ${PROJECT_SOURCE_DIR}/src/check/ REGEX "^[^/]")
-    coop_add_test(process.aarch64 sh ${CMAKE_CURRENT_SOURCE_DIR}/aarch64.sh $<TARGET_FILE:coopcc>
+    coop_add_slow_test(process.aarch64 sh ${CMAKE_CURRENT_SOURCE_DIR}/aarch64.sh $<TARGET_FILE:coopcc>
         ${coop_runtime_files} -- ${checker_files})
 endif()
 

@@ -1,11 +1,19 @@
-# compile.sh COMPILER ARCHITECTURES SOURCE [folded|one_barrier]
+# compile.sh COMPILER ARCHITECTURES SOURCE [folded|one_barrier|syntax]
 # Compiles a file's kernels to PTX, checks that if asked, and assembles it. COMPILER is a path, nvrtc or single_header.
+# With `syntax`, only NVRTC's front end runs.
 . "$(dirname "$0")/../../support/harness.sh"
 compiler=$1 architectures=$2 source=$3 expectation=${4-}
 
+nvrtc() { "$NVRTC_COMPILE" "$source" code.ptx -I "$here/../../../include" -I "$here/../.." "$@"; }
+
+if [ "$expectation" = syntax ]; then
+    succeeds nvrtc -arch="compute_$architectures" --fdevice-syntax-only
+    exit
+fi
+
 to_ptx() {
     case $compiler in
-    nvrtc) "$NVRTC_COMPILE" "$source" code.ptx -arch="compute_$1" -I "$here/../../../include" -I "$here/../.." ;;
+    nvrtc) nvrtc -arch="compute_$1" ;;
     single_header) "$NVRTC_COMPILE" "$source" code.ptx -arch="compute_$1" -I "$SINGLE_HEADER_ROOT" ;;
     *) "$COOPCC" --gpu-compiler="$compiler" --gpu-arch="$1" --emit-ptx -I "$here/../.." "$source" -o code.ptx ;;
     esac
