@@ -19,5 +19,5 @@ file { print >file }
 /^pip / { next } # the step `wheel` of .ci/run has those
 language == "sh" { print >(step ".sh") }
 # Only a line's last status counts, since the line may print an earlier one.
-language == "console" && /^\$ / { print "{ " substr($0, 3) "; } || exit" >(step ".sh"); next }
+language == "console" && /^\$ / { print "{ " substr($0, 3) "\n} || exit" >(step ".sh"); next }
 language == "console" { print >(step ".expected") }
