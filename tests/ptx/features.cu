@@ -71,7 +71,7 @@ CASE(heap, 2, 4)
     int *volatile numbers = new int[5];
     numbers[4] = T;
     assert(numbers[4] == T);
-    delete[] numbers;
+    delete[] numbers; // NOLINT(clang-analyzer-unix.MismatchedDeallocator): it sees into new, and not delete
 }
 
 CASE(wide_numbers, 1, 4)
