@@ -17,7 +17,7 @@ set_tests_properties(arrays.same_bits.seeded PROPERTIES ENVIRONMENT "COOP_BACKEN
 coop_add_test(arrays.sort.seeded arrays_sort)
 set_tests_properties(arrays.sort.seeded PROPERTIES ENVIRONMENT "COOP_BACKEND=cpu;COOP_SEED=7")
 
-if(NOT COOP_CHECK AND NOT COOP_SANITIZE)
+if(coop_builds_checker AND NOT COOP_CHECK AND NOT COOP_SANITIZE)
     coop_add_program(arrays_checked checked.c CHECK)
     coop_add_test(arrays.checked arrays_checked)
     set_tests_properties(arrays.checked PROPERTIES ENVIRONMENT COOP_STRICT=1)

@@ -22,13 +22,14 @@ endif()
 
 add_executable(process_reload reload.c)
 target_include_directories(process_reload PRIVATE ${PROJECT_SOURCE_DIR}/include)
+target_compile_options(process_reload PRIVATE -O1) # or gcc keeps the headers' unused functions, which need libcoop
 target_link_libraries(process_reload PRIVATE -pthread ${CMAKE_DL_LIBS})
 coop_add_test(process.reload.cpu process_reload $<TARGET_FILE:process_plugin_2> $<TARGET_FILE:process_plugin_3>)
 set_tests_properties(process.reload.cpu PROPERTIES ENVIRONMENT COOP_BACKEND=cpu)
 
 coop_add_program(process_fork fork.c GPU_COMPILER none)
 coop_add_test(process.fork.cpu process_fork)
-if(NOT COOP_CHECK)
+if(coop_builds_checker AND NOT COOP_CHECK)
     coop_add_program(process_fork_checked fork.c CHECK)
     coop_add_test(process.fork.checked process_fork_checked)
 endif()

@@ -71,7 +71,12 @@ template <coop_index n> struct coop__constant {
 
 #else
 
+#if !defined(__clang__) && __GNUC__ < 11
+/* There typeof drops the qualifiers of an atomic type alone. The cast then drops that type's larger alignment. */
+#define COOP__TYPEOF(x) __typeof__(__extension__(__typeof__(*(_Atomic __typeof__((void)0, (x)) *)0))(x))
+#else
 #define COOP__TYPEOF(x) __typeof__((void)0, (x))
+#endif
 #define COOP__NAMED(T) __typeof__(T)
 #define COOP__TEMPORARY(T, x) ((T[1]){(x)})
 #define COOP__READ(T, p) (__extension__({ *(T *)(p); }))
