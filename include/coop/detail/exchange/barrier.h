@@ -85,6 +85,16 @@ COOP__INLINE void coop__pass(const coop__barrier *barrier, bool aligned)
     }
 }
 
+/*
+ * Comes before a barrier that is not aligned. Lanes that have waited apart can stay apart through it, and in a kernel
+ * with many nested calls, ptxas 13.0's code for sm_90 then let some pass the next one alone. A warp's own barrier first
+ * has them leave together.
+ */
+COOP__INLINE void coop__gather_lanes(const coop__context *c, coop__kind kind)
+{
+    if (c->splits.parts_lanes && COOP__IN_HARDWARE(kind)) coop__sync_lanes(COOP__ALL_LANES);
+}
+
 /* A member of a new split sets up what it owns of that group's barrier. */
 COOP__LAZY void coop__set_up(coop__context *c, const coop__team *team)
 {
@@ -109,6 +119,7 @@ COOP__LAZY void coop__meet_in_block(coop__context *c, const coop__team *team)
     if (team->whole_blocks || team->level || (team->prepared && team->kind == COOP__KIND_THREAD_RUN)) {
         coop__barrier barrier;
         coop__find_barrier(&barrier, c, team, lanes);
+        coop__gather_lanes(c, barrier.kind);
         coop__pass(&barrier, false);
         return;
     }

@@ -19,6 +19,7 @@ COOP__LAZY_INLINE void coop__sync_team(coop__context *c, const coop__team *team,
         coop__barrier barrier;
         coop__find_barrier(&barrier, c, team, coop__lanes_of(c, team).mask);
         coop__make_ready(c, &barrier, team->prepared);
+        if (!aligned) coop__gather_lanes(c, barrier.kind);
         coop__pass(&barrier, aligned);
     }
 }
