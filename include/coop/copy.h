@@ -20,8 +20,15 @@
 COOP__LAZY_INLINE void coop__copy_chunks(const coop_group *g, char *to, const char *from, coop_index start,
                                          coop_index end, coop__u32 size, bool async)
 {
-    for (coop_index at = start + g->members.rank * size; at < end; at += g->members.count * size) {
-        if (async && size >= 4 && COOP__HAS_ASYNC_COPY)
+    if (!async || !COOP__HAS_ASYNC_COPY) {
+        for (coop_index at = start + g->members.rank * size; at < end; at += g->members.count * size)
+            COOP__MOVE(to + at, from + at, size, size);
+        return;
+    }
+    /* No chunk waits for another, so unrolling would only lengthen the way to the first: arrays_in_graph. */
+    COOP__ROLLED
+    for (int at = (int)(start + g->members.rank * size); at < (int)end; at += (int)(g->members.count * size)) {
+        if (size >= 4)
             coop__copy_async(to + at, from + at, size);
         else
             COOP__MOVE(to + at, from + at, size, size);
@@ -56,8 +63,8 @@ COOP__LAZY void coop__copy(coop_group g, void *to, const void *from, coop_index 
         coop__copy_chunks(&g, (char *)to, (const char *)from, start, end, 4, async);
     else
         start = end;
-    coop__copy_chunks(&g, (char *)to, (const char *)from, 0, start, 1, false);
-    coop__copy_chunks(&g, (char *)to, (const char *)from, end, bytes, 1, false);
+    coop__copy_chunks(&g, (char *)to, (const char *)from, 0, start, 1, async);
+    coop__copy_chunks(&g, (char *)to, (const char *)from, end, bytes, 1, async);
 }
 
 COOP__LAZY void coop__copy_wait(coop_group g)

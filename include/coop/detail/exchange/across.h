@@ -104,7 +104,7 @@ COOP__LAZY void coop__cross(coop__crossing *s, coop__fold fold, coop__combiner *
 {
     coop__context *c = s->context;
     coop__u32 words = COOP__WORDS(fold), total_at = s->scans ? words : 0;
-    if (s->team.kind == COOP__KIND_CLUSTER) {
+    if (!COOP__IS_KIND(s->team.kind, COOP__KIND_GRID | COOP__KIND_BLOCK_RUN)) { /* a cluster, of any size */
         coop__fold_slots(fold, user, coop__gather_cluster(c, s->total, words), c->cluster.blocks, s->total,
                          c->cluster.rank, s->scans ? s->prefix : 0);
         return;
@@ -119,6 +119,8 @@ COOP__LAZY void coop__cross(coop__crossing *s, coop__fold fold, coop__combiner *
             coop__fetch_partials(s, fold);
         else
             coop__collect_partials(s, &run, fold);
+        /* Lanes leave their polls apart, and shuffle slowly until a barrier joins them again: grid_scan. */
+        if (!COOP__IS_ONE_NUMBER(fold)) coop__block_barrier(true);
         if (s->scans) coop__part_reduce(&block, fold, user, s->prefix);
         if (s->totals) coop__part_reduce(&block, fold, user, s->total);
     } else {
