@@ -44,17 +44,18 @@ COOP_FN element fetch_segment(coop_group block, const coop__sort_job *job, const
 
 COOP_FN void sort_by_byte(coop_group block, const coop__sort_job *job, held_segment *s, ranking way, int byte)
 {
-    element keys[MOST_ITEMS];
-    unsigned marks[MOST_ITEMS];
+    element keys[MOST_ITEMS] = {0};
+    unsigned places[MOST_ITEMS] = {0};
     int first = first_place(block, s->items);
     clear_counters(block, s->counters);
     FOR_ITEMS(i, s->items) keys[i] = s->keys[first + i * COOP_WARP_SIZE];
     coop_sync_aligned(block); /* the counters are clear before any warp counts */
 
-    mark_keys(block, job, way, byte, keys, s->items, s->counters, marks);
+    count_keys(block, job, byte, keys, s->items, s->counters, 0);
+    place_keys(block, job, way, byte, keys, s->items, s->counters, places);
     FOR_ITEMS(i, s->items)
     {
-        unsigned place = place_of(s->counters, marks[i]);
+        unsigned place = places[i];
         s->keys[place] = keys[i];
         if (job->value_words) s->next_tags[place] = s->tags[first + i * COOP_WARP_SIZE];
     }

@@ -72,51 +72,12 @@ COOP_FN coop_index look_back(const coop__sort_job *job, const unsigned long long
 
 /* A block's shared memory. */
 typedef struct {
-    unsigned *counters, *values;
+    unsigned *counters, *starts;
+    unsigned *values; /* in the order in which they came */
     element *keys;
-    unsigned short *tags; /* where each key came from, if it was ranked by adding */
+    unsigned short *tags; /* where each key came from, if it has a value or was ranked by adding */
     coop_index *shifts;   /* for each digit, from a place in the tile to one in the array */
 } tile_room;
-
-/* Moves the items from `first` up to `end` of the thread's values, which have that many `words`, to their places. */
-COOP_FN void stage_batch(const unsigned *from, int words, int first, int end, int left, const unsigned *places,
-                         unsigned *staged)
-{
-    unsigned long long batch[MOST_ITEMS];
-    COOP_UNROLL
-    for (int i = first; i < end; i++) {
-        batch[i] = 0;
-        if (i * COOP_WARP_SIZE >= left) continue;
-        batch[i] = words == 1 ? from[i * COOP_WARP_SIZE] : ((const unsigned long long *)from)[i * COOP_WARP_SIZE];
-    }
-    COOP_UNROLL
-    for (int i = first; i < end; i++) {
-        if (i * COOP_WARP_SIZE < left && words == 1) staged[places[i]] = (unsigned)batch[i];
-        if (i * COOP_WARP_SIZE < left && words == 2) ((unsigned long long *)staged)[places[i]] = batch[i];
-    }
-}
-
-COOP_FN void stage_values(coop_group block, const coop__sort_job *job, route r, tile t, const unsigned *places,
-                          unsigned *staged)
-{
-    const unsigned *from = values_before(job, r);
-    int first = first_place(block, job->tile_items), left = filled(t.count - first, job->tile_items * COOP_WARP_SIZE);
-    coop_index position = t.start + first;
-    if (!job->value_words || !left) return;
-    if (!from) {
-        FOR_ITEMS(i, MOST_ITEMS)
-        {
-            unsigned long long own = (unsigned long long)(position + i * COOP_WARP_SIZE);
-            if (i * COOP_WARP_SIZE < left && job->value_words == 1) staged[places[i]] = (unsigned)own;
-            if (i * COOP_WARP_SIZE < left && job->value_words == 2) ((unsigned long long *)staged)[places[i]] = own;
-        }
-    } else if (job->value_words == 1) {
-        stage_batch(from + position, 1, 0, MOST_ITEMS, left, places, staged);
-    } else {
-        stage_batch(from + 2 * position, 2, 0, MOST_ITEMS / 2, left, places, staged);
-        stage_batch(from + 2 * position, 2, MOST_ITEMS / 2, MOST_ITEMS, left, places, staged);
-    }
-}
 
 /* As spread, but it moves whole vectors of tags, within their run of 64. */
 COOP_FN unsigned tag_place(unsigned place) { return place ^ (place >> 3 & 0x38); }
@@ -148,6 +109,30 @@ COOP_FN bool is_stable(coop_group block, const coop__sort_job *job, tile_room ro
     return holds;
 }
 
+/* A vector's gap follows each row of values, or those of keys that are already in order would all lie in one bank. */
+enum { VALUE_ROW = 256 };
+
+COOP_FN unsigned *value_of(unsigned *values, int words, unsigned tag)
+{
+    return values + (tag * (unsigned)words + tag / VALUE_ROW * (VECTOR_BYTES / 4));
+}
+
+/* Starts to bring the tile's values into their room, or puts their positions there. */
+COOP_FN void fetch_values(coop_group block, const coop__sort_job *job, route r, tile t, unsigned *values)
+{
+    const unsigned *from = values_before(job, r);
+    int words = job->value_words, step = VALUE_ROW * (PASS_THREADS / COOP_WARP_SIZE);
+    COOP__ROLLED
+    for (int first = (int)coop_warp_id(block) * VALUE_ROW; first < t.count; first += step) {
+        unsigned *to = value_of(values, words, (unsigned)first);
+        int count = filled(t.count - first, VALUE_ROW) * words;
+        if (from) coop_copy_async(coop_this_warp(block), to, from + (t.start + first) * words, 4 * count);
+        COOP__ROLLED
+        for (int i = (int)coop_lane_id(block); i < count && !from; i += COOP_WARP_SIZE)
+            to[i] = value_word(0, words, t.start + first + (i >> (words - 1)), i & (words - 1));
+    }
+}
+
 /* Keys of one digit are neighbours in the tile, and go to neighbouring places. Constants pick the common cases. */
 COOP_FN void write_tile(coop_group block, const coop__sort_job *job, route r, tile_room room, int count, int words,
                         bool converts)
@@ -159,85 +144,84 @@ COOP_FN void write_tile(coop_group block, const coop__sort_job *job, route r, ti
     for (int first = (int)coop_thread_rank(block); first < count; first += BATCH * PASS_THREADS) {
         element keys[BATCH];
         coop_index shifts[BATCH];
+        unsigned long long values[BATCH];
         COOP_UNROLL
         for (int n = 0; n < BATCH; n++) {
             unsigned place = (unsigned)(first + n * PASS_THREADS < count ? first + n * PASS_THREADS : first);
             keys[n] = room.keys[spread(place)];
             shifts[n] = room.shifts[digit_of(job, keys[n], job->pass)];
+            const unsigned *from = words ? value_of(room.values, words, room.tags[tag_place(place)]) : 0;
+            values[n] = words == 2 ? *(const unsigned long long *)from : words ? *from : 0;
         }
         COOP_UNROLL
         for (int n = 0; n < BATCH; n++) {
             int place = first + n * PASS_THREADS;
-            unsigned at = spread((unsigned)first) + (unsigned)n * SPREAD_SIZE(PASS_THREADS);
             coop_index to = shifts[n] + place;
             if (place >= count) continue;
             if (converts)
                 store_key(job, keys_out, to, r.is_last ? element_with(job->keys, keys[n]) : keys[n]);
             else
                 ((element *)keys_out)[to] = keys[n];
-            if (words == 1) values_out[to] = room.values[at];
-            if (words == 2) ((unsigned long long *)values_out)[to] = ((const unsigned long long *)room.values)[at];
+            if (words == 1) values_out[to] = (unsigned)values[n];
+            if (words == 2) ((unsigned long long *)values_out)[to] = values[n];
         }
     }
 }
 
-/* Has the cache fetch `bytes` from there on. */
-COOP_FN void prefetch(coop_group block, const void *start, int bytes)
-{
-    enum { FETCHED_BYTES = 64 };
-    COOP__ROLLED
-    for (int at = (int)coop_thread_rank(block) * FETCHED_BYTES; at < bytes; at += PASS_THREADS * FETCHED_BYTES)
-        coop_prefetch((const char *)start + at);
-}
+/* It lies in shared memory, since the keys and their places leave no registers for it: sort_large. */
+typedef struct {
+    tile t;
+    unsigned index;
+    int byte; /* the job's pass. Read from here, it keeps a compiler from holding on to the first digits */
+} drawn_tile;
 
 /* Returns false if the tile was ranked by adding, and came out wrong. Sorting it again writes the same places. */
-COOP_FN bool sort_tile(coop_group block, const coop__sort_job *job, route r, ranking way, tile t, unsigned index,
+COOP_FN bool sort_tile(coop_group block, const coop__sort_job *job, route r, ranking way, const drawn_tile *d,
                        tile_room room)
 {
     element keys[MOST_ITEMS];
-    unsigned marks[MOST_ITEMS], digit = (unsigned)coop_thread_rank(block);
-    load_tile(block, job, keys_before(job, r), r.is_first, t, keys);
-    if (job->value_words && values_before(job, r))
-        prefetch(block, values_before(job, r) + t.start * job->value_words, t.count * job->value_words * 4);
-    mark_keys(block, job, way, job->pass, keys, job->tile_items, room.counters, marks);
+    unsigned places[MOST_ITEMS] = {0}, digit = (unsigned)coop_thread_rank(block);
+    load_tile(block, job, keys_before(job, r), r.is_first, d->t, keys);
+    if (job->value_words) fetch_values(block, job, r, d->t, room.values);
+    count_keys(block, job, job->pass, keys, job->tile_items, room.counters, room.starts);
 
-    unsigned long long *status = job->statuses + (coop_index)index * DIGITS + digit % DIGITS;
+    unsigned long long *status = job->statuses + (coop_index)d->index * DIGITS + digit % DIGITS;
     int start = 0, count = 0;
     if (digit < DIGITS) {
-        start = (int)room.counters[counter_of(block, digit, 0)];
-        count = (digit + 1 < DIGITS ? (int)room.counters[counter_of(block, digit + 1, 0)] : t.count) - start;
-        if (t.entry.number) coop_atomic_store(status, STATUS_STAMP(job->pass) + (unsigned)count);
+        start = (int)room.starts[digit];
+        count = (digit + 1 < DIGITS ? (int)room.starts[digit + 1] : d->t.count) - start;
+        if (d->t.entry.number) coop_atomic_store(status, STATUS_STAMP(job->pass) + (unsigned)count);
     }
+    place_keys(block, job, way, d->byte, keys, job->tile_items, room.counters, places);
     FOR_ITEMS(i, job->tile_items)
     {
-        unsigned place = place_of(room.counters, marks[i]);
-        if (way == BY_ADDING)
+        unsigned place = places[i];
+        if (way == BY_ADDING || job->value_words)
             room.tags[tag_place(place)] = (unsigned short)(first_place(block, job->tile_items) + i * COOP_WARP_SIZE);
-        marks[i] = spread(place);
-        room.keys[marks[i]] = keys[i];
+        room.keys[spread(place)] = keys[i];
     }
-    stage_values(block, job, r, t, marks, room.values);
 
     coop_index before = 0;
-    if (!t.entry.number) {
-        coop_index total = digit < DIGITS ? (coop_index)counts_of(job, t.entry.slot, job->pass)[digit] : 0;
+    if (!d->t.entry.number) {
+        coop_index total = digit < DIGITS ? (coop_index)counts_of(job, d->t.entry.slot, job->pass)[digit] : 0;
         before = coop_exclusive_scan(block, total, COOP_SUM);
     }
     if (digit < DIGITS) {
-        if (t.entry.number) before = look_back(job, status, t.entry.number);
+        if (d->t.entry.number) before = look_back(job, status, d->t.entry.number);
         coop_atomic_store(status, STATUS_STAMP(job->pass) + STATUS_INCLUDES + (unsigned long long)(before + count));
         /* Overlapping segments change each other's keys, and the counts then mean nothing. */
-        room.shifts[digit] = t.entry.begin + lesser(before, t.entry.length - count) - start;
+        room.shifts[digit] = d->t.entry.begin + lesser(before, d->t.entry.length - count) - start;
     }
-    coop_sync_aligned(block); /* the tile is in order, and the shifts are known */
+    int length = d->t.count;
+    coop_copy_wait(block); /* also, the tile is in order, and the shifts are known */
 
     bool converts = has_halves(job->storage) || (r.is_last && job->keys.flip);
     if (!converts && job->value_words == 0)
-        write_tile(block, job, r, room, t.count, 0, false);
+        write_tile(block, job, r, room, length, 0, false);
     else if (!converts && job->value_words == 1)
-        write_tile(block, job, r, room, t.count, 1, false);
+        write_tile(block, job, r, room, length, 1, false);
     else
-        write_tile(block, job, r, room, t.count, job->value_words, true);
+        write_tile(block, job, r, room, length, job->value_words, true);
     return way == BY_MATCHING || coop_all(block, is_stable(block, job, room));
 }
 
@@ -254,11 +238,12 @@ COOP_FN ranking ranking_for(coop_group block, const coop__sort_job *job, tile t)
 COOP_KERNEL(KERNEL_NAME(sort_pass, INSTANCE), tile_sorters, (coop__sort_job, job))
 {
     COOP_SHARED(unsigned, counters, COUNTER_BYTES(PASS_THREADS) / 4);
+    COOP_SHARED(unsigned, starts, DIGITS);
     COOP_SHARED(coop_index, shifts, DIGITS);
-    COOP_SHARED(unsigned, drawn, 1);
+    COOP_SHARED(drawn_tile, drawn, 1);
     coop_group block = coop_this_block(self);
     coop_arena arena = coop_shared_arena(self);
-    tile_room room = {counters, 0, COOP_CARVE(element, &arena, SPREAD_SIZE(tile_size(&job))), 0, shifts};
+    tile_room room = {counters, starts, 0, COOP_CARVE(element, &arena, SPREAD_SIZE(tile_size(&job))), 0, shifts};
     room.tags = COOP_CARVE(unsigned short, &arena, tile_size(&job));
     if (job.value_words) room.values = COOP_CARVE(unsigned, &arena, SPREAD_SIZE(tile_size(&job)) * job.value_words);
     begin_kernel(self);
@@ -267,13 +252,16 @@ COOP_KERNEL(KERNEL_NAME(sort_pass, INSTANCE), tile_sorters, (coop__sort_job, job
     route r = {false, false, false, false};
     ranking way = BY_MATCHING;
     for (bool is_done = true; tiles;) {
-        if (is_done && coop_elect(block)) *drawn = coop_atomic_add(&job.counters->tickets[job.pass], 1U);
+        if (is_done && coop_elect(block)) {
+            drawn->index = coop_atomic_add(&job.counters->tickets[job.pass], 1U);
+            drawn->byte = job.pass;
+            if (drawn->index < tiles) drawn->t = find_tile(&job, drawn->index);
+        }
         clear_counters(block, counters);
         coop_sync_aligned(block); /* the ticket is drawn, the counters are clear, and the last tile is written out */
-        unsigned index = *drawn;
-        if (index >= tiles) return;
+        if (drawn->index >= tiles) return;
 
-        tile t = find_tile(&job, index);
+        tile t = drawn->t;
         if (t.count && t.entry.slot != slot) {
             slot = t.entry.slot;
             unsigned long long varying = *varying_bits_of(&job, slot);
@@ -286,7 +274,7 @@ COOP_KERNEL(KERNEL_NAME(sort_pass, INSTANCE), tile_sorters, (coop__sort_job, job
             continue;
         }
         /* The check does not cover the padding. */
-        is_done = sort_tile(block, &job, r, t.count < tile_size(&job) ? BY_MATCHING : way, t, index, room);
+        is_done = sort_tile(block, &job, r, t.count < tile_size(&job) ? BY_MATCHING : way, drawn, room);
         if (!is_done) way = BY_MATCHING;
     }
 }

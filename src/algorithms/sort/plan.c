@@ -57,7 +57,8 @@ static void lay_out_tiles(plan *p, coop__layout *scratch)
     coop__sort_job *job = &p->job;
     /* A small array has smaller tiles, so that more multiprocessors take part: sort_small. */
     coop_index spread =
-        at_least(pieces(job->count, p->room.multiprocessors * PASS_THREADS * ITEM_STEP) * ITEM_STEP, LEAST_TILE_ITEMS);
+        at_least(pieces(job->count, p->room.multiprocessors * PASS_BLOCKS * PASS_THREADS * ITEM_STEP) * ITEM_STEP,
+                 LEAST_TILE_ITEMS);
     job->tile_items = (int)at_most(items_that_fit(p, PASS_THREADS, PASS_BLOCKS, bytes_in_pass(p)), spread);
     coop_index tile = (coop_index)PASS_THREADS * job->tile_items, slots = job->segments;
     if (job->offsets) slots = at_most(slots, job->count / shortest_in_block(p, BLOCK_SIZES));

@@ -89,43 +89,18 @@ COOP_FN void clear_counters(coop_group block, unsigned *counters)
 
 typedef enum { BY_ADDING, BY_MATCHING } ranking;
 
-/* These two count a key, and return its rank among those of its counter. */
-
-COOP_FN unsigned rank_by_adding(coop_group warp, unsigned *counter)
+COOP_FN unsigned *counter_for(coop_group block, unsigned *counters, unsigned digit)
 {
-    unsigned rank = coop_atomic_add_explicit(counter, 1U, COOP_RELAXED, COOP_BLOCK);
-    coop_sync(warp); /* all lanes have added before the next keys do */
-    return rank;
-}
-
-COOP_FN unsigned rank_by_matching(coop_group warp, unsigned *counter, unsigned digit)
-{
-    unsigned peers = coop_match(warp, (unsigned char)digit), rank = *counter + (unsigned)lower_lanes_in(warp, peers);
-    coop_sync(warp); /* all peers have read the counter before the last of them writes it */
-    if (peers >> coop_lane_id(warp) == 1) *counter = rank + 1;
-    coop_sync(warp); /* it is written before the next keys' peers read it */
-    return rank;
-}
-
-/* A key's mark has that rank in the upper half, and its counter's offset in the lower. */
-COOP_FN unsigned mark_key(coop_group block, ranking way, unsigned *counters, unsigned digit)
-{
-    unsigned offset = 4 * counter_of(block, digit, (unsigned)coop_warp_id(block));
-    unsigned *counter = (unsigned *)((char *)counters + offset);
-    coop_group warp = coop_this_warp(block);
-    return (way == BY_ADDING ? rank_by_adding(warp, counter) : rank_by_matching(warp, counter, digit)) << 16 | offset;
+    return counters + counter_of(block, digit, (unsigned)coop_warp_id(block));
 }
 
 /* Counts the keys, and leaves each counter at the place of its first. The counters must be clear, with a barrier since.
- */
-COOP_FN void mark_keys(coop_group block, const coop__sort_job *job, ranking way, int byte, const element *keys,
-                       int items, unsigned *counters, unsigned *marks)
+ * Unless it is null, `starts` gets each digit's first place; the block then has two threads for each. */
+COOP_FN void count_keys(coop_group block, const coop__sort_job *job, int byte, const element *keys, int items,
+                        unsigned *counters, unsigned *starts)
 {
-    if (way == BY_ADDING) {
-        FOR_ITEMS(i, items) marks[i] = mark_key(block, BY_ADDING, counters, digit_of(job, keys[i], byte));
-    } else {
-        FOR_ITEMS(i, items) marks[i] = mark_key(block, BY_MATCHING, counters, digit_of(job, keys[i], byte));
-    }
+    FOR_ITEMS(i, items)
+    coop_atomic_add_explicit(counter_for(block, counters, digit_of(job, keys[i], byte)), 1U, COOP_RELAXED, COOP_BLOCK);
     coop_sync_aligned(block); /* every warp has counted */
 
     unsigned counts[COUNTERS_EACH], *own = own_counters(block, counters);
@@ -134,15 +109,42 @@ COOP_FN void mark_keys(coop_group block, const coop__sort_job *job, ranking way,
     coop_exclusive_scan_items(block, counts, COUNTERS_EACH, COOP_SUM, NULL);
     COOP_UNROLL
     for (int i = 0; i < COUNTERS_EACH; i++) own[i] = counts[i];
+    if (starts && coop_thread_rank(block) % 2 == 0) starts[coop_thread_rank(block) / 2] = counts[0];
     coop_sync_aligned(block); /* the places are written before other threads read them */
+}
+
+/* These two take a key's place from its counter. */
+
+COOP_FN unsigned place_by_adding(coop_group block, unsigned *counters, unsigned digit)
+{
+    unsigned place = coop_atomic_add_explicit(counter_for(block, counters, digit), 1U, COOP_RELAXED, COOP_BLOCK);
+    coop_sync(coop_this_warp(block)); /* all lanes have added before the next keys do */
+    return place;
+}
+
+COOP_FN unsigned place_by_matching(coop_group block, unsigned *counters, unsigned digit)
+{
+    coop_group warp = coop_this_warp(block);
+    unsigned *counter = counter_for(block, counters, digit);
+    unsigned peers = coop_match(warp, (unsigned char)digit), place = *counter + (unsigned)lower_lanes_in(warp, peers);
+    coop_sync(warp); /* all peers have read the counter before the last of them writes it */
+    if (peers >> coop_lane_id(warp) == 1) *counter = place + 1;
+    coop_sync(warp); /* it is written before the next keys' peers read it */
+    return place;
+}
+
+/* Follows count_keys. */
+COOP_FN void place_keys(coop_group block, const coop__sort_job *job, ranking way, int byte, const element *keys,
+                        int items, unsigned *counters, unsigned *places)
+{
+    if (way == BY_ADDING) {
+        FOR_ITEMS(i, items) places[i] = place_by_adding(block, counters, digit_of(job, keys[i], byte));
+    } else {
+        FOR_ITEMS(i, items) places[i] = place_by_matching(block, counters, digit_of(job, keys[i], byte));
+    }
 }
 
 /* Where a place lies in shared memory. Without the gaps, keys that are already in order would all go to one bank. */
 COOP_FN unsigned spread(unsigned place) { return place + place / 32; }
-
-COOP_FN unsigned place_of(const unsigned *counters, unsigned mark)
-{
-    return *(const unsigned *)((const char *)counters + (mark & 0xffff)) + (mark >> 16);
-}
 
 #endif
