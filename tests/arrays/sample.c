@@ -106,6 +106,24 @@ static void test_special_rows(coop_type type)
     CHECK_EQUAL(*sample(new_array(type, 0, 0), settings, 1, 0), -1);
 }
 
+/*
+ * Rows on which top-p's window fails. In the first, all keys tie, and overflow its list. In the second, the share ends
+ * among keys that are too light for any level. A draw of 1 gives the last kept column.
+ */
+static void test_missed_windows(void)
+{
+    enum { COLS = 5000 };
+    const double rests[] = {0, -22.5}, shares[] = {0.75, 1 - 0x1p-22};
+    for (int i = 0; i < COUNT_OF(rests); i++) {
+        test_context("missed window %d", i);
+        array logits = new_array(COOP_F32, COLS, 0);
+        for (int col = 0; col < COLS; col++) set(logits, col, real_value(COOP_F32, col ? rests[i] : 0));
+        double each = exp(rests[i]), last = ceil((shares[i] * (1 + (COLS - 1) * each) - 1) / each);
+        coop_draw draw = {1, 1, 0, (float)shares[i], 0};
+        CHECK_NEAR((double)*sample(logits, &draw, 1, 0), last, i ? 10 : 0); /* a weight of 186 units rounds by 0.3% */
+    }
+}
+
 static void test_frequencies(int draw_count)
 {
     enum { COLS = 24 };
@@ -148,6 +166,7 @@ int main(void)
             }
         }
     }
+    test_missed_windows();
     test_frequencies(test_on_gpu() ? 1000000 : is_traced() ? 100 : 1000);
     return test_end();
 }

@@ -13,7 +13,8 @@ enum {
     SEARCH_ITEMS = 16,
     TOP_THREADS = 512,
     ORDERED_KEYS = 256, /* the largest k that a block puts in order by itself */
-    SAMPLE_THREADS = 1024,
+    SAMPLE_THREADS = 512,
+    LISTED_KEYS = 4096, /* the most in a sampler's shortlist, of 8 bytes each */
 };
 
 /* Rows of keys. Their ordinals are descending, so the best key has the least. */
@@ -39,8 +40,11 @@ typedef struct {
     coop__key_rows logits;
     coop_index *tokens;
     const void *draws;
-    coop_index slice; /* the columns of each of a cluster's blocks */
-    float unit;       /* the whole number that stands for a weight of 1 */
+    coop_index slice;     /* the columns of each of a cluster's blocks */
+    unsigned stretch;     /* those of each of its threads */
+    int list_room;        /* the keys that a shortlist takes, a power of two */
+    unsigned last_finite; /* the ordinal of the lowest finite logit */
+    float unit;           /* the whole number that stands for a weight of 1 */
     bool is_f16;
 } coop__sample_job;
 

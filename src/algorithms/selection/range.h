@@ -91,12 +91,11 @@ COOP_FN unsigned digit_of(const range *r, bool by_column, element key, unsigned 
 }
 
 /* Whether the thread may hold a key of the range. */
-COOP_FN bool meets_range(const range *r, const held_keys *held)
+COOP_FN bool meets_range(const range *r, const element *keys)
 {
     element nearest = ~(element)0;
     COOP_UNROLL
-    for (int i = 0; i < SEARCH_ITEMS; i++)
-        nearest = held->keys[i] - r->key < nearest ? held->keys[i] - r->key : nearest;
+    for (int i = 0; i < SEARCH_ITEMS; i++) nearest = keys[i] - r->key < nearest ? keys[i] - r->key : nearest;
     return nearest >> 1 >> (r->key_bits ? r->key_bits - 1 : 0) == 0;
 }
 

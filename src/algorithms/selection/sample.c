@@ -24,6 +24,19 @@ static float unit_for(coop_index cols)
     return (float)at_most(finest, room);
 }
 
+static int list_room_for(coop_index cols, coop__room room)
+{
+    enum { STATIC_SHARED_BYTES = 38 << 10 };
+    bool fits = room.shared_bytes >= STATIC_SHARED_BYTES + 8 * LISTED_KEYS;
+    return (int)at_most(power_of_two_for(cols), fits ? LISTED_KEYS : LISTED_KEYS / 2);
+}
+
+/* The NaNs follow -infinity, and that follows this. */
+static unsigned last_finite_of(coop_type type)
+{
+    return (unsigned)coop__key_map_of(type, true).first_nan - (is_half(type) ? 2U << 16 : 2);
+}
+
 coop_status coop_device_sample(coop_index *tokens, const void *logits, const coop_draw *draws, coop_index rows,
                                coop_index cols, coop_index stride, coop_type type, coop_stream stream)
 {
@@ -41,20 +54,27 @@ coop_status coop_device_sample(coop_index *tokens, const void *logits, const coo
 
     /* A row is spread over more blocks while each still has work, and multiprocessors are idle: sample. */
     coop_index blocks = 1;
-    while (blocks < room.cluster_blocks && cols / blocks > SAMPLE_THREADS * SEARCH_ITEMS / 2
+    while (blocks < room.cluster_blocks && cols / blocks > SAMPLE_THREADS * SEARCH_ITEMS
            && 2 * blocks * rows <= room.multiprocessors)
         blocks *= 2;
     coop_index threads = searchers_for(pieces(cols, blocks), SAMPLE_THREADS), tile = threads * SEARCH_ITEMS;
-    coop__sample_job job = {
-        .slice = pieces(cols, blocks * tile) * tile, .unit = unit_for(cols), .is_f16 = type == COOP_F16};
+    coop__sample_job job = {.slice = pieces(cols, blocks * tile) * tile,
+                            .list_room = list_room_for(cols, room),
+                            .last_finite = last_finite_of(type),
+                            .unit = unit_for(cols),
+                            .is_f16 = type == COOP_F16};
+    job.stretch = (unsigned)(job.slice / threads);
 
     for (coop_index first = 0; first < rows && !status; first += MOST_ROWS) {
         const char *start = (const char *)logits + first * stride * (coop_index)size_of(type);
         job.logits = key_rows_of(start, at_most(rows - first, MOST_ROWS), cols, stride, type);
         job.tokens = tokens + first;
         job.draws = draws + first;
-        coop_config config = {
-            .grid = {job.logits.rows * blocks}, .block = {threads}, .cluster = {blocks}, .stream = stream};
+        coop_config config = {.grid = {job.logits.rows * blocks},
+                              .block = {threads},
+                              .cluster = {blocks},
+                              .shared_bytes = 8 * (size_t)job.list_room,
+                              .stream = stream};
         status = coop__queue(KERNEL(sample, bits32), config, &job);
     }
     return status;

@@ -18,11 +18,11 @@ COOP_FN slice slice_of(const coop__key_rows *rows, coop_index row, coop_index fi
 }
 
 /*
- * Defines name(thread, s, keys, first), which gives the n ordinals from `first` on. Past the slice's end it gives
- * the worst, and those lose every tie by their place.
+ * Defines load_NAME_keys(thread, s, keys, first), which gives the n ordinals from `first` on, and load_NAME_bits for
+ * their elements. Past the slice's end they give the worst, and those lose every tie by their place.
  */
 #define DEFINE_LOAD(name, n)                                                                         \
-    COOP_FN void name(coop_group thread, slice s, element *keys, int first)                          \
+    COOP_FN void load_##name##_bits(coop_group thread, slice s, element *bits, int first)            \
     {                                                                                                \
         const coop__key_rows *rows = s.rows;                                                         \
         const void *from = element_at(rows->storage, rows->start, s.start + lesser(first, s.count)); \
@@ -32,16 +32,20 @@ COOP_FN slice slice_of(const coop__key_rows *rows, coop_index row, coop_index fi
             coop_load_items(thread, halves, n, (const unsigned short *)from, s.count - first,        \
                             narrowed(STORED_HALF_BITS, worst));                                      \
             COOP_UNROLL                                                                              \
-            for (int i = 0; i < (n); i++) keys[i] = widened(STORED_HALF_BITS, halves[i]);            \
+            for (int i = 0; i < (n); i++) bits[i] = widened(STORED_HALF_BITS, halves[i]);            \
         } else {                                                                                     \
-            coop_load_items(thread, keys, n, (const element *)from, s.count - first, worst);         \
+            coop_load_items(thread, bits, n, (const element *)from, s.count - first, worst);         \
         }                                                                                            \
+    }                                                                                                \
+    COOP_FN void load_##name##_keys(coop_group thread, slice s, element *keys, int first)            \
+    {                                                                                                \
+        load_##name##_bits(thread, s, keys, first);                                                  \
         COOP_UNROLL                                                                                  \
-        for (int i = 0; i < (n); i++) keys[i] = tying_ordinal_of(rows->keys, keys[i]);               \
+        for (int i = 0; i < (n); i++) keys[i] = tying_ordinal_of(s.rows->keys, keys[i]);             \
     }
 
-DEFINE_LOAD(load_few_keys, FEW_ITEMS)
-DEFINE_LOAD(load_search_keys, SEARCH_ITEMS)
+DEFINE_LOAD(few, FEW_ITEMS)
+DEFINE_LOAD(search, SEARCH_ITEMS)
 
 /* A block's view of a slice that it passes over several times. A slice of one tile is read only once. */
 typedef struct {

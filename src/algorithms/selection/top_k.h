@@ -136,10 +136,11 @@ COOP_FN bound find_kth(coop_group block, held_keys *held, unsigned k)
     }
     coop_sync_aligned(block); /* the bins are clear before any thread counts */
 
-    while (found.unwanted && !is_spent(&r)) {
+    for (int round = 0; found.unwanted && !is_spent(&r); round++) {
         FOR_TILES(tile, block, held)
         {
-            if (held->first >= held->source.count) continue;
+            /* After two digits, few warps still have a key of the range: top_k. */
+            if (held->first >= held->source.count || (round >= 2 && !meets_range(&r, held->keys))) continue;
             if (is_by_column(&r))
                 count_digits(&r, true, held, bins);
             else
