@@ -17,6 +17,7 @@
 #define FOR_ALL_KERNELS(m)                                                                           \
     FOR_FOLDS(m, reduce) FOR_FOLDS(m, scan) FOR_WIDTHS(m, select)                                    \
     FOR_FOLDS(m, segmented) m(segmented_halves, sum_f32) m(segmented_halves, least_u32)              \
+    FOR_ROW_TYPES(m, softmax_short) FOR_ROW_TYPES(m, norm_short) FOR_ROW_TYPES(m, norm_few)          \
     FOR_ROW_TYPES(m, softmax_narrow) FOR_ROW_TYPES(m, softmax_wide) FOR_ROW_TYPES(m, softmax_long)   \
     FOR_ROW_TYPES(m, norm_narrow) FOR_ROW_TYPES(m, norm_wide) FOR_ROW_TYPES(m, norm_long)            \
     FOR_WIDTHS(m, top_few) FOR_WIDTHS(m, top_many) m(sample, bits32)                                 \

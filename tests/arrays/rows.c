@@ -143,7 +143,7 @@ int main(void)
 {
     enum { BLOCK = NARROW_PIECES * NARROW_THREADS, CLUSTER = 8 * WIDE_PIECES * WIDE_THREADS };
     /* In vectors. The last is taken in rounds on any device. */
-    const int widths[] = {0, 1, 4, 17, 64, 128, 129, 300, BLOCK, BLOCK + 1, 4096, 4097, CLUSTER, CLUSTER + 1};
+    const int widths[] = {0, 1, 4, 17, 64, 128, 129, 300, BLOCK, BLOCK + 1, 4096, 4097, 6282, CLUSTER, CLUSTER + 1};
     int turn = 0;
     for (int t = 0; t < COUNT_OF(row_types); t++) {
         coop_type type = row_types[t];
@@ -159,6 +159,12 @@ int main(void)
                     test_width(what, type, widths[i] * per_vector + 1 + turn % (per_vector - 1));
             }
         }
+        /* Short rows end after 8 vectors of halves, or 32 of floats. */
+        for (int vectors = 1; vectors <= 33; vectors += vectors < 9 || vectors > 31 ? 1 : 23)
+            for (operation what = SOFTMAX; what < OPERATIONS; what++)
+                if (test_on_gpu() || (int)what == (t + vectors) % OPERATIONS)
+                    test_width(what, type, vectors * per_vector);
+        test_levels(type, 3 * per_vector);
         for (coop_index cols = 2; cols < (test_on_gpu() ? 1000000 : 1000); cols = cols * 19 + 1) {
             test_masks(type, cols);
             test_levels(type, cols);

@@ -2,7 +2,7 @@
 
 #include <coop/detail/runtime.h>
 
-static const coop__rows_kernels kernels = ROWS_KERNELS(norm);
+static const coop__rows_kernels kernels = ROWS_KERNELS(norm, norm_few);
 
 typedef struct {
     const coop__rows_call *call;

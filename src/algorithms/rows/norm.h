@@ -10,6 +10,9 @@
 
 #include "row.h"
 
+typedef COOP_SHAPE(block(COOP_DYNAMIC), grid(COOP_DYNAMIC), whole_warps, max_threads(NARROW_THREADS),
+                   min_blocks(2)) few_rows;
+
 /* An element x becomes (x - center) * scale + shift, before its weight and bias. */
 typedef struct {
     float center, scale, shift;
@@ -74,16 +77,18 @@ COOP_FN coop_vector normalized_piece(normalizer n, coop_vector piece, coop_vecto
 /* A thread's weights and biases, for each piece. */
 typedef struct {
     coop_vector *weights, *biases;
+    bool all_at_once; /* the kernel has the registers for that */
 } factors;
 
 /*
  * How many pieces' factors are under way before this piece is written, or for -1 before the sums. They take the
  * registers that are free, and then those that the written pieces leave: layer_norm and few_rows.
  */
-COOP_FN int loaded_before(const row *r, int piece)
+COOP_FN int loaded_before(const row *r, factors f, int piece)
 {
-    if (piece < 0) return r->kind == NARROW ? 2 : 0;
-    return (r->kind == NARROW ? 3 : 1) + 3 * piece / 2;
+    if (f.all_at_once) return NARROW_PIECES;
+    if (piece < 0) return r->kind <= NARROW ? 2 : 0;
+    return (r->kind <= NARROW ? 3 : 1) + 3 * piece / 2;
 }
 
 COOP_FN void load_pieces_of(const row *r, factors f, int first, int end)
@@ -100,42 +105,81 @@ COOP_FN void write_held(const row *r, normalizer n, factors f)
 {
     COOP_UNROLL
     for (int piece = 0; piece < most_pieces(r); piece++) {
-        load_pieces_of(r, f, loaded_before(r, piece - 1), loaded_before(r, piece));
+        load_pieces_of(r, f, loaded_before(r, f, piece - 1), loaded_before(r, f, piece));
         if (has_piece(r, piece))
             store_piece(r, piece, normalized_piece(n, r->held[piece], f.weights[piece], f.biases[piece]));
     }
     end_round(r);
 }
 
-COOP_FN void normalize(coop_group self, const coop__rows_job *job, row_kind kind)
+COOP_FN float first_of(const row *r)
 {
-    row r;
-    coop_vector held[WIDE_PIECES], weights[WIDE_PIECES], biases[WIDE_PIECES];
-    factors f = {weights, biases};
-    open_row(&r, self, job, kind, held);
-    load_pieces_of(&r, f, 0, loaded_before(&r, -1));
+    if (r->kind != SHORT) return r->first;
+    float xs[HALVES_PER_VECTOR] = {0};
+    if (has_piece(r, 0)) unpack(xs, r->held[0]);
+    return coop_shuffle(coop_this_warp(r->group), xs[0], (int)coop_lane_id(r->group) - r->lane);
+}
+
+/* Floats become their deviations. A compiler would keep those beside them, and run out of registers: layer_norm. */
+COOP_FN void recenter(row *r, normalizer *n)
+{
+    FOR_PIECES(piece, r)
+    {
+        COOP_UNROLL
+        for (int i = 0; i < VECTOR_BYTES / 4; i++) r->held[piece].f32[i] -= n->center;
+    }
+    r->last -= n->center;
+    n->center = 0;
+}
+
+COOP_FN void normalize_row(row *r, factors f)
+{
+    const coop__rows_job *job = r->job;
     normalizer n = {0, 0, -0.0F};
     float rest = 0; /* the mean, less the center */
     if (job->is_centered) {
-        float first = r.exists ? load_one(r.input) : 0, offset = mean_deviation(&r, first, false);
+        float first = first_of(r), offset = mean_deviation(r, first, false);
         n.center = first + offset;
         rest = offset - (n.center - first);
-        if (job->output == job->input) coop_sync(r.group); /* all have read the first element before it changes */
+        if (r->kind != SHORT && job->output == job->input)
+            coop_sync(r->group); /* all have read the first element before it changes */
     }
-    float variance = mean_deviation(&r, n.center, true) - rest * rest;
+    if (STORAGE == STORED_WHOLE && r->kind != LONG) recenter(r, &n);
+    float variance = mean_deviation(r, n.center, true) - rest * rest;
     n.scale = coop_rsqrt((variance < 0 ? 0 : variance) + job->epsilon);
     if (job->is_centered) n.shift = -rest * n.scale;
 
-    if (has_last(&r)) {
-        float weight = job->weights ? load_one(job->weights + last_offset(&r)) : 1;
-        float bias = job->biases ? load_one(job->biases + last_offset(&r)) : absent_bias(job);
-        store_last(&r, normalized(n, r.last, weight, bias));
+    if (has_last(r)) {
+        float weight = job->weights ? load_one(job->weights + last_offset(r)) : 1;
+        float bias = job->biases ? load_one(job->biases + last_offset(r)) : absent_bias(job);
+        store_last(r, normalized(n, r->last, weight, bias));
     }
-    IN_EACH_ROUND(&r, write_held(&r, n, f));
+    IN_EACH_ROUND(r, write_held(r, n, f));
 }
 
-COOP_KERNEL(KERNEL_NAME(norm_narrow, INSTANCE), narrow_rows, (coop__rows_job, job)) { normalize(self, &job, NARROW); }
-COOP_KERNEL(KERNEL_NAME(norm_wide, INSTANCE), wide_rows, (coop__rows_job, job)) { normalize(self, &job, WIDE); }
-COOP_KERNEL(KERNEL_NAME(norm_long, INSTANCE), wide_rows, (coop__rows_job, job)) { normalize(self, &job, LONG); }
+COOP_FN void normalize(coop_group self, const coop__rows_job *job, row_kind kind, bool is_few)
+{
+    row r;
+    coop_vector held[WIDE_PIECES], weights[WIDE_PIECES], biases[WIDE_PIECES];
+    factors f = {weights, biases, is_few};
+    open_rows(&r, self, job, kind);
+    begin_rows(&r, held);
+    load_pieces_of(&r, f, 0, loaded_before(&r, f, -1));
+    end_rows(&r, job->is_centered);
+    FOR_TURNS(turn, kind)
+    {
+        take_turn(&r, turn, held);
+        normalize_row(&r, f);
+    }
+}
+
+COOP_KERNEL(KERNEL_NAME(norm_short, INSTANCE), short_rows, (coop__rows_job, job)) { normalize(self, &job, SHORT, false); }
+COOP_KERNEL(KERNEL_NAME(norm_narrow, INSTANCE), narrow_rows, (coop__rows_job, job))
+{
+    normalize(self, &job, NARROW, false);
+}
+COOP_KERNEL(KERNEL_NAME(norm_few, INSTANCE), few_rows, (coop__rows_job, job)) { normalize(self, &job, NARROW, true); }
+COOP_KERNEL(KERNEL_NAME(norm_wide, INSTANCE), wide_rows, (coop__rows_job, job)) { normalize(self, &job, WIDE, false); }
+COOP_KERNEL(KERNEL_NAME(norm_long, INSTANCE), wide_rows, (coop__rows_job, job)) { normalize(self, &job, LONG, false); }
 
 #endif

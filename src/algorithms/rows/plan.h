@@ -19,17 +19,13 @@ typedef struct {
 /* For each kind, in the order of FOR_ROW_TYPES. */
 typedef struct {
     const coop_kernel *of[ROW_KINDS][3];
+    const coop_kernel *few[3]; /* gives a narrow kernel's bits, and gives them sooner while the device is not full */
 } coop__rows_kernels;
 
-#define ROWS_KERNELS(name)                                                                          \
-    {                                                                                               \
-        {                                                                                           \
-            {FOR_ROW_TYPES(LIST_KERNEL, name##_narrow)}, {FOR_ROW_TYPES(LIST_KERNEL, name##_wide)}, \
-            {                                                                                       \
-                FOR_ROW_TYPES(LIST_KERNEL, name##_long)                                             \
-            }                                                                                       \
-        }                                                                                           \
-    }
+#define OF_ROW_TYPES(name) {FOR_ROW_TYPES(LIST_KERNEL, name)}
+#define ROWS_KERNELS(name, few)                                                                                       \
+    {{OF_ROW_TYPES(name##_short), OF_ROW_TYPES(name##_narrow), OF_ROW_TYPES(name##_wide), OF_ROW_TYPES(name##_long)}, \
+     OF_ROW_TYPES(few)}
 
 coop_status coop__check_rows_call(const coop__rows_call *call);
 

@@ -44,22 +44,34 @@ COOP_FN void write_held(const row *r, float largest, float scale)
     end_round(r);
 }
 
+COOP_FN void softmax_row(row *r)
+{
+    float largest = -INFINITY, sum = 0;
+    IN_EACH_ROUND(r, largest = fmaxf(largest, largest_held(r)));
+    largest = reduce_row(r, has_last(r) ? fmaxf(largest, r->last) : largest, COOP_MAX);
+
+    IN_EACH_ROUND(r, sum += sum_held(r, largest));
+    float scale = 1 / reduce_row(r, has_last(r) ? sum + weight_of(r->last, largest) : sum, COOP_SUM);
+
+    IN_EACH_ROUND(r, write_held(r, largest, scale));
+    if (has_last(r)) store_last(r, weight_of(r->last, largest) * scale);
+}
+
 COOP_FN void softmax(coop_group self, const coop__rows_job *job, row_kind kind)
 {
     row r;
     coop_vector held[WIDE_PIECES];
-    open_row(&r, self, job, kind, held);
-    float largest = -INFINITY, sum = 0;
-    IN_EACH_ROUND(&r, largest = fmaxf(largest, largest_held(&r)));
-    largest = reduce_row(&r, has_last(&r) ? fmaxf(largest, r.last) : largest, COOP_MAX);
-
-    IN_EACH_ROUND(&r, sum += sum_held(&r, largest));
-    float scale = 1 / reduce_row(&r, has_last(&r) ? sum + weight_of(r.last, largest) : sum, COOP_SUM);
-
-    IN_EACH_ROUND(&r, write_held(&r, largest, scale));
-    if (has_last(&r)) store_last(&r, weight_of(r.last, largest) * scale);
+    open_rows(&r, self, job, kind);
+    begin_rows(&r, held);
+    end_rows(&r, false);
+    FOR_TURNS(turn, kind)
+    {
+        take_turn(&r, turn, held);
+        softmax_row(&r);
+    }
 }
 
+COOP_KERNEL(KERNEL_NAME(softmax_short, INSTANCE), short_rows, (coop__rows_job, job)) { softmax(self, &job, SHORT); }
 COOP_KERNEL(KERNEL_NAME(softmax_narrow, INSTANCE), narrow_rows, (coop__rows_job, job)) { softmax(self, &job, NARROW); }
 COOP_KERNEL(KERNEL_NAME(softmax_wide, INSTANCE), wide_rows, (coop__rows_job, job)) { softmax(self, &job, WIDE); }
 COOP_KERNEL(KERNEL_NAME(softmax_long, INSTANCE), wide_rows, (coop__rows_job, job)) { softmax(self, &job, LONG); }

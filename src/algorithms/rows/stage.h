@@ -50,13 +50,15 @@ COOP_FN void copy_edges(run r, int lead, char *to, const char *from)
     }
 }
 
+COOP_FN int skew_of(const char *start) { return (int)((uintptr_t)start % VECTOR_BYTES); }
+
 /*
- * Copies the run to the stage, as far past its start as it is past an aligned address, and returns that skew. The whole
- * warp calls, and each run has a stage of its own.
+ * These two copy the run to the stage, as far past its start as it is past an aligned address. Other loads may go
+ * between them. The whole warp calls, and each run has a stage of its own.
  */
-COOP_FN int fill_stage(coop_group warp, run r, char *stage, const char *from)
+COOP_FN void begin_filling(coop_group warp, run r, char *stage, const char *from)
 {
-    int skew = (int)((uintptr_t)from % VECTOR_BYTES), lead = lead_of(from);
+    int skew = skew_of(from), lead = lead_of(from);
     coop_vector zeros = {{0}};
     coop_sync(warp); /* nobody still reads the last round's */
     if (r.lane == 0) coop_store_vector(stage, zeros);
@@ -69,9 +71,12 @@ COOP_FN int fill_stage(coop_group warp, run r, char *stage, const char *from)
         coop_copy_async(thread, __builtin_assume_aligned(stage + skew + at, VECTOR_BYTES),
                         __builtin_assume_aligned(from + at, VECTOR_BYTES), VECTOR_BYTES);
     }
-    copy_edges(r, lead, stage + skew, from);
+}
+
+COOP_FN void end_filling(coop_group warp, run r, char *stage, const char *from)
+{
+    copy_edges(r, lead_of(from), stage + skew_of(from), from);
     coop_copy_wait(warp);
-    return skew;
 }
 
 /* Writes the run from the start of the stage to device memory. */
