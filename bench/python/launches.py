@@ -5,9 +5,9 @@ result of a row softmax, in a new process with empty caches, after PyTorch has s
 """
 
 # mypy: allow-untyped-decorators
+import multiprocessing
 import os
 import statistics
-import subprocess
 import sys
 import tempfile
 import time
@@ -44,8 +44,9 @@ def launcher(who: str) -> Launch:
     return lambda out, x: kernel(out, x, ROWS, COLS, grid=ROWS // 4)
 
 
-def measure(who: str) -> None:
-    """Prints the two times."""
+def measure(who: str, empty_folder: str) -> tuple[float, float]:
+    """The two times, in a process that has not used the GPU yet."""
+    os.environ.update(dict.fromkeys(("XDG_CACHE_HOME", "TRITON_CACHE_DIR", "CUDA_CACHE_PATH"), empty_folder))
     x = torch.randn(ROWS, COLS, device="cuda")
     out, expected = torch.zeros_like(x), torch.softmax(x, 1)
     torch.cuda.synchronize()
@@ -63,23 +64,19 @@ def measure(who: str) -> None:
             launch(out, x)
         times.append((time.perf_counter_ns() - began) / LAUNCHES)
         torch.cuda.synchronize()
-    print(statistics.median(times), first)
+    return statistics.median(times), first
 
 
-def in_new_process(who: str) -> list[float]:
-    with tempfile.TemporaryDirectory() as empty:
-        caches = dict.fromkeys(("XDG_CACHE_HOME", "TRITON_CACHE_DIR", "CUDA_CACHE_PATH"), empty)
-        output = subprocess.check_output([sys.executable, __file__, "--measure", who], env=os.environ | caches)
-    return [float(word) for word in output.split()]
+def in_new_process(who: str) -> tuple[float, float]:
+    """A fork spares each run the imports, which take longer than the rest."""
+    with tempfile.TemporaryDirectory() as empty, multiprocessing.get_context("fork").Pool(1) as pool:
+        return pool.apply(measure, (who, empty))
 
 
 def main() -> None:
-    if not torch.cuda.is_available():
+    if not torch.cuda.device_count():  # unlike is_available, this leaves the driver unstarted for the forks
         print("python.py: skipped: there is no GPU", file=sys.stderr)
         sys.exit(SKIPPED)
-    if sys.argv[1:2] == ["--measure"]:
-        measure(sys.argv[2])
-        return
     for who in ("coop", "Triton"):
         runs = [in_new_process(who) for _ in range(3)]
         for row, times in zip(("python_launch", "python_first_call"), zip(*runs)):
