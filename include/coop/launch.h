@@ -40,7 +40,7 @@ typedef struct coop__kernel {
     coop__module *module; /* null where the file was built for the CPU alone */
 } coop__kernel;
 
-/* The symbols without a number take the coop_config of version 0.1, which lacks `early`. */
+/* The symbols without a number take the coop_config of version 0.1.0, which lacks `early`. */
 COOP__EXPORT coop_status coop__launch(const coop__kernel *kernel, const coop_config *config,
                                       const void *const *arguments) __asm__("coop__launch_2");
 COOP__EXPORT coop_status coop__resident_blocks(const coop__kernel *kernel, coop_index *blocks,

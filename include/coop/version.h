@@ -2,6 +2,6 @@
 #ifndef COOP__VERSION_H
 #define COOP__VERSION_H
 
-#define COOP_VERSION 100
+#define COOP_VERSION 101
 
 #endif

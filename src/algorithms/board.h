@@ -29,50 +29,63 @@ typedef struct {
     unsigned count; /* of the blocks that draw one. A block that is alone leaves the board untouched */
 } ticket;
 
-/* One thread of each block calls, and passes the result to share_ticket. It need not wait for it meanwhile. */
-COOP_FN board_word draw_ticket(board_word *board, unsigned count)
+/* The block's first thread draws, and need not wait for the answer until it shows that to the others. */
+COOP_FN board_word draw_ticket(coop_group block, board_word *board, unsigned count)
 {
-    return count > 1 ? coop_atomic_add(&board[TICKETS], 1) : 0;
+    return count > 1 && coop_thread_rank(block) == 0 ? coop_atomic_add(&board[TICKETS], 1) : 0;
+}
+
+COOP_FN board_word *shown_ticket(void)
+{
+    COOP_SHARED(board_word, shown, 1);
+    return shown;
+}
+
+COOP_FN void show_ticket(coop_group block, board_word drawn)
+{
+    if (coop_thread_rank(block) == 0) *shown_ticket() = drawn;
+}
+
+/* The block has passed a barrier since the ticket was shown. */
+COOP_FN ticket read_ticket(board_word *board, unsigned count)
+{
+    board_word shown = *shown_ticket();
+    ticket own = {board, (unsigned)(shown >> 32) | STAMP_BIT, (unsigned)shown, (unsigned)shown == count - 1, count};
+    return own;
 }
 
 COOP_FN ticket share_ticket(coop_group block, board_word *board, unsigned count, board_word drawn)
 {
-    COOP_SHARED(board_word, shown, 1);
-    if (coop_thread_rank(block) == 0) *shown = drawn;
+    show_ticket(block, drawn);
     coop_sync_aligned(block); /* the ticket is written before any thread reads it */
-    ticket own = {board, (unsigned)(*shown >> 32) | STAMP_BIT, (unsigned)*shown, (unsigned)*shown == count - 1, count};
-    return own;
+    return read_ticket(board, count);
 }
 
 COOP_FN ticket take_ticket(coop_group block, board_word *board, unsigned count)
 {
-    return share_ticket(block, board, count, coop_thread_rank(block) == 0 ? draw_ticket(board, count) : 0);
+    return share_ticket(block, board, count, draw_ticket(block, board, count));
 }
 
 /*
  * In a launch that is resident all at once, no block can keep another from starting. A tile may then go by its block's
- * number, and be fetched while the ticket is on its way: scan_small. begin_turn gives the number, and end_turn the
- * ticket.
+ * number, and be fetched before the ticket is drawn: arrays_in_graph. begin_turn gives the number. continue_turn
+ * follows the fetch, and after a barrier, ticket_of_turn gives the ticket.
  */
-typedef struct {
-    board_word drawn;
-    ticket own;
-} turn;
-
-COOP_FN unsigned begin_turn(coop_group block, const coop__job *job, turn *t)
+COOP_FN unsigned begin_turn(coop_group block, const coop__job *job)
 {
-    unsigned count = (unsigned)coop_num_blocks(block);
-    ticket none = {job->board, 0, (unsigned)coop_block_id(block), false, count};
-    t->drawn = coop_thread_rank(block) == 0 ? draw_ticket(job->board, count) : 0;
-    t->own = job->is_resident ? none : share_ticket(block, job->board, count, t->drawn);
-    return t->own.number;
+    if (job->is_resident) return (unsigned)coop_block_id(block);
+    return take_ticket(block, job->board, (unsigned)coop_num_blocks(block)).number;
 }
 
-COOP_FN ticket end_turn(coop_group block, const coop__job *job, const turn *t)
+COOP_FN void continue_turn(coop_group block, const coop__job *job)
 {
-    if (!job->is_resident || t->own.count == 1) return t->own;
-    ticket own = share_ticket(block, job->board, t->own.count, t->drawn);
-    own.number = t->own.number;
+    if (job->is_resident) show_ticket(block, draw_ticket(block, job->board, (unsigned)coop_num_blocks(block)));
+}
+
+COOP_FN ticket ticket_of_turn(coop_group block, const coop__job *job)
+{
+    ticket own = read_ticket(job->board, (unsigned)coop_num_blocks(block));
+    if (job->is_resident) own.number = (unsigned)coop_block_id(block);
     return own;
 }
 
@@ -95,18 +108,22 @@ COOP_FN void post(ticket own, unsigned place, value x)
         coop_atomic_store(notice_at(own, place) + i, (board_word)own.stamp << 32 | posted.parts[i]);
 }
 
+/* Reads a notice, and returns whether it is this launch's. */
+COOP_FN bool peek(ticket own, unsigned place, notice *seen)
+{
+    bool is_fresh = true;
+    for (int i = 0; i < VALUE_WORDS; i++) {
+        board_word word = coop_atomic_load(notice_at(own, place) + i);
+        seen->parts[i] = (unsigned)word;
+        is_fresh &= word >> 32 == own.stamp;
+    }
+    return is_fresh;
+}
+
 COOP_FN value await(ticket own, unsigned place)
 {
     notice seen;
-    bool is_stale;
-    do {
-        is_stale = false;
-        for (int i = 0; i < VALUE_WORDS; i++) {
-            board_word word = coop_atomic_load(notice_at(own, place) + i);
-            seen.parts[i] = (unsigned)word;
-            is_stale |= word >> 32 != own.stamp;
-        }
-    } while (is_stale);
+    while (!peek(own, place, &seen)) continue;
     return seen.whole;
 }
 

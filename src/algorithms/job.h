@@ -13,6 +13,7 @@ enum {
 
     SCAN_THREADS = 384, /* also select's: scan_large, select_large */
     SCAN_TILE_BYTES = SCAN_THREADS * RUN_VECTORS * VECTOR_BYTES,
+    FEW_SCAN_TILES = 128, /* a short scan has shorter runs, to fill up to this many blocks: arrays_in_graph */
 
     REDUCE_THREADS = 512, /* reduce_large; also the most blocks */
     REDUCE_VECTORS = 4,
@@ -43,6 +44,7 @@ typedef struct {
     union {
         struct {
             const void *seed; /* an element that comes before the input, or null */
+            int run_vectors;  /* RUN_VECTORS, or an odd number below it */
             bool exclusive;
         } scan;
         struct {

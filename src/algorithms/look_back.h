@@ -30,7 +30,11 @@ COOP_FN value await_part(coop_group block, ticket own)
         place = (int)row_notice(own, (unsigned)older);
         is_wanted = older < page_row ? older >= 0 : older <= row - RECENT_ROWS;
     }
-    return is_wanted ? await(own, (unsigned)place) : NEUTRAL;
+    /* Lanes that left their polls apart would shuffle slowly from then on: arrays_in_graph. */
+    notice seen = {NEUTRAL};
+    do is_wanted = is_wanted && !peek(own, (unsigned)place, &seen);
+    while (coop_any(coop_this_warp(block), is_wanted));
+    return seen.whole;
 }
 
 /* Every thread calls, with the tile's total. It synchronizes the block. */

@@ -98,7 +98,7 @@ COOP_KERNEL(KERNEL_NAME(reduce, INSTANCE), reducers, (coop__job, job))
     coop_group block = coop_this_block(self);
     unsigned rank = (unsigned)coop_thread_rank(block), blocks = (unsigned)coop_num_blocks(self);
     begin_kernel(self);
-    board_word drawn = rank == 0 ? draw_ticket(job.board, blocks) : 0;
+    board_word drawn = draw_ticket(block, job.board, blocks);
     value total = coop_reduce(block, fold_share(block, &job), FOLD);
 
     if (blocks > 1) {

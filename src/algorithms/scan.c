@@ -8,7 +8,9 @@ coop_status coop__scan_from(const void *seed, bool exclusive, void *output, cons
     coop__job job = coop__fold_job(output, input, count, type, op);
     job.scan.seed = seed;
     job.scan.exclusive = exclusive;
-    coop_config config = {.grid = {pieces(count, elements_in(SCAN_TILE_BYTES, type))}, .stream = stream};
+    coop_index rows = pieces(count, elements_in(SCAN_TILE_BYTES / RUN_VECTORS, type));
+    job.scan.run_vectors = (int)at_most(pieces(rows, FEW_SCAN_TILES) | 1, RUN_VECTORS);
+    coop_config config = {.grid = {pieces(rows, job.scan.run_vectors)}, .stream = stream};
     return coop__run_with_board(kernels[coop__fold_instance(type, op)], config, job);
 }
 

@@ -8,12 +8,13 @@
 /* As many blocks as sm_90 has shared memory for: scan_large. */
 typedef COOP_SHAPE(block(SCAN_THREADS), grid(COOP_DYNAMIC), min_blocks(5)) scanners;
 
+COOP_FN int run_length(const coop__job *job) { return job->scan.run_vectors * PER_VECTOR; }
+
 COOP_FN value fold_run(const coop__job *job, const element *run)
 {
-    (void)job;
     value total = NEUTRAL;
-    COOP_UNROLL
-    for (int at = 0; at < RUN; at += PER_VECTOR) {
+    FOR_VECTORS(at, run_length(job))
+    {
         coop_vector vector = coop_load_vector(run + at);
         COOP_UNROLL
         for (int i = 0; i < PER_VECTOR; i++) total = combine(total, to_value(job->keys, vector.VIEW[i]));
@@ -25,8 +26,8 @@ COOP_FN value fold_run(const coop__job *job, const element *run)
 COOP_FN void scan_run(const coop__job *job, element *run, value before)
 {
     value sum = NEUTRAL;
-    COOP_UNROLL
-    for (int at = 0; at < RUN; at += PER_VECTOR) {
+    FOR_VECTORS(at, run_length(job))
+    {
         coop_vector vector = coop_load_vector(run + at);
         COOP_UNROLL
         for (int i = 0; i < PER_VECTOR; i++) {
@@ -43,20 +44,20 @@ COOP_KERNEL(KERNEL_NAME(scan, INSTANCE), scanners, (coop__job, job))
     COOP_SHARED(element, tile, SCAN_TILE);
     coop_group block = coop_this_block(self);
     begin_kernel(self);
-    turn t;
-    coop_index first = (coop_index)begin_turn(block, &job, &t) * SCAN_TILE;
-    int count = (int)lesser(job.count - first, SCAN_TILE);
+    int run = run_length(&job);
+    coop_index first = (coop_index)begin_turn(block, &job) * tile_size(block, run);
+    int count = (int)lesser(job.count - first, tile_size(block, run));
 
-    fetch_tile(block, &job, tile, first, count);
+    fetch_tile(block, &job, tile, run, first, count);
+    continue_turn(block, &job);
+    await_tile(block, &job, tile, run);
+
+    value total, before_run = coop_exclusive_scan_total(block, fold_run(&job, own_run(block, tile, run)), FOLD, &total);
     value seed = job.scan.seed ? to_value(job.keys, load_element(job.storage, job.scan.seed, 0)) : NEUTRAL;
-    ticket own = end_turn(block, &job, &t);
-    await_tile(block, &job, tile);
-
-    value total, before_run = coop_exclusive_scan_total(block, fold_run(&job, own_run(block, tile)), FOLD, &total);
-    value before_tile = combine(seed, look_back(block, own, total));
-    scan_run(&job, own_run(block, tile), combine(before_tile, before_run));
+    value before_tile = combine(seed, look_back(block, ticket_of_turn(block, &job), total));
+    scan_run(&job, own_run(block, tile, run), combine(before_tile, before_run));
     coop_sync_aligned(block); /* every run is scanned before other threads store it */
-    store_tile(block, &job, first, tile, count);
+    store_tile(block, &job, first, tile, run, count);
 }
 
 #endif

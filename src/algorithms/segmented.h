@@ -144,7 +144,7 @@ COOP_FN void scan_segments(coop_group block, const coop__job *job, const window 
 {
     (void)job;
     int rank = (int)coop_thread_rank(block);
-    element *run = own_run(block, w->tile);
+    element *run = own_run(block, w->tile, RUN);
     stretch own = {NEUTRAL, w->marks[rank]};
     w->marks[rank] = 0;
     COOP_UNROLL
@@ -276,9 +276,9 @@ COOP_FN void reduce_segments(coop_group self, const coop__job *job)
     if (is_root && w.begin > 0) mark_end(&w, w.begin); /* keeps out the elements before the share */
     value head = NEUTRAL, carry = NEUTRAL;
     for (;;) {
-        fetch_tile(block, job, tile, w.start, w.end < SEGMENTED_TILE ? w.end : SEGMENTED_TILE);
+        fetch_tile(block, job, tile, RUN, w.start, w.end < SEGMENTED_TILE ? w.end : SEGMENTED_TILE);
         int ending = mark_segments(block, job, &w);
-        await_tile(block, job, tile); /* the marks are all set, too */
+        await_tile(block, job, tile, RUN); /* the marks are all set, too */
         scan_segments(block, job, &w, carry);
         coop_sync_aligned(block); /* the tile and the carries are written before other threads read them */
         emit_segments(block, job, &w, ending, &head);

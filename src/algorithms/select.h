@@ -40,21 +40,22 @@ COOP_KERNEL(KERNEL_NAME(select, INSTANCE), selectors, (coop__job, job))
     unsigned char *flags = (unsigned char *)coop_dynamic_shared(self);
     coop_group block = coop_this_block(self);
     begin_kernel(self);
-    turn t;
-    coop_index first = (coop_index)begin_turn(block, &job, &t) * SCAN_TILE;
+    coop_index first = (coop_index)begin_turn(block, &job) * SCAN_TILE;
     int count = (int)lesser(job.count - first, SCAN_TILE), rank = (int)coop_thread_rank(block);
 
-    fetch_tile(block, &job, tile, first, count);
+    fetch_tile(block, &job, tile, RUN, first, count);
     if (job.select.flags) {
         coop_copy_async(block, flags, job.select.flags + first, count);
+        COOP__ROLLED
         for (int i = count + rank; i < SCAN_TILE; i += SCAN_THREADS) flags[i] = 0;
     }
-    ticket own = end_turn(block, &job, &t);
-    await_tile(block, &job, tile);
+    continue_turn(block, &job);
+    await_tile(block, &job, tile, RUN);
+    ticket own = ticket_of_turn(block, &job);
 
     coop_vector run[RUN_VECTORS];
     COOP_UNROLL
-    for (int i = 0; i < RUN_VECTORS; i++) run[i] = coop_load_vector(own_run(block, tile) + i * PER_VECTOR);
+    for (int i = 0; i < RUN_VECTORS; i++) run[i] = coop_load_vector(own_run(block, tile, RUN) + i * PER_VECTOR);
     unsigned chosen = job.select.flags ? choose_by_flag(flags + rank * RUN) : choose_by_key(&job, run);
     chosen &= lowest_bits(count - rank * RUN);
 
@@ -65,7 +66,7 @@ COOP_KERNEL(KERNEL_NAME(select, INSTANCE), selectors, (coop__job, job))
         if (chosen & 1U << i) tile[place++] = run[i / PER_VECTOR].VIEW[i % PER_VECTOR];
 
     coop_index kept_before = (coop_index)look_back(block, own, (value)kept); /* its barrier ends the packing */
-    store_tile(block, &job, kept_before, tile, kept);
+    store_tile(block, &job, kept_before, tile, RUN, kept);
     if (own.number == own.count - 1 && rank == 0) *job.select.kept = kept_before + kept;
 }
 

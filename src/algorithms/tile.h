@@ -8,42 +8,49 @@ enum { RUN = RUN_VECTORS * PER_VECTOR, SCAN_TILE = SCAN_THREADS * RUN, SEGMENTED
 
 enum { LINE_BYTES = 128 };
 
-COOP_FN int tile_size(coop_group block) { return (int)coop_thread_count(block) * RUN; }
+/* Below, `run` is the number of elements in each run: RUN, or an odd number of vectors' worth below it. */
+COOP_FN int tile_size(coop_group block, int run) { return (int)coop_thread_count(block) * run; }
 
-COOP_FN element *own_run(coop_group block, element *tile) { return tile + (int)coop_thread_rank(block) * RUN; }
+COOP_FN element *own_run(coop_group block, element *tile, int run) { return tile + (int)coop_thread_rank(block) * run; }
+
+/* Runs the statement after it with the place of each of a run's vectors. */
+#define FOR_VECTORS(at, run)                     \
+    COOP_UNROLL                                  \
+    for (int at = 0; at < RUN; at += PER_VECTOR) \
+        if (at == 0 || at < (run))
 
 /* Starts to fill the tile with `count` elements of the input, and zeros after them. await_tile ends it. */
-COOP_FN void fetch_tile(coop_group block, const coop__job *job, element *tile, coop_index first, int count)
+COOP_FN void fetch_tile(coop_group block, const coop__job *job, element *tile, int run, coop_index first, int count)
 {
     int rank = (int)coop_thread_rank(block), size = has_halves(job->storage) ? 2 : (int)sizeof(element);
     int bytes = count * size, whole = (bytes + VECTOR_BYTES - 1) & -VECTOR_BYTES;
     coop_copy_async(block, tile, element_at(job->storage, job->input, first), (unsigned)bytes);
-    if (count == tile_size(block)) return;
+    if (count == tile_size(block, run)) return;
 
     coop_vector zeros = {{0}};
     if (bytes + rank < whole) ((char *)tile)[bytes + rank] = 0;
     COOP__ROLLED
-    for (int at = whole + rank * VECTOR_BYTES; at < tile_size(block) * size;
+    for (int at = whole + rank * VECTOR_BYTES; at < tile_size(block, run) * size;
          at += (int)coop_thread_count(block) * VECTOR_BYTES)
         coop_store_vector((char *)tile + at, zeros);
 }
 
 /* Synchronizes the block. Each thread may then read its own run. Halves arrive packed, and are spread out here. */
-COOP_FN void await_tile(coop_group block, const coop__job *job, element *tile)
+COOP_FN void await_tile(coop_group block, const coop__job *job, element *tile, int run)
 {
     coop_copy_wait(block);
     if (!has_halves(job->storage)) return;
 
     unsigned pairs[RUN / 2];
-    const unsigned *packed = (const unsigned *)tile + coop_thread_rank(block) * (RUN / 2);
-    coop_load_items(coop_this_thread(block), pairs, RUN / 2, packed, RUN / 2, 0);
+    const unsigned *packed = (const unsigned *)tile + coop_thread_rank(block) * (run / 2);
+    coop_load_items(coop_this_thread(block), pairs, RUN / 2, packed, run / 2, 0);
     coop_sync_aligned(block); /* every packed run is read before any is overwritten */
-    COOP_UNROLL
-    for (int at = 0; at < RUN; at += PER_VECTOR) {
+    FOR_VECTORS(at, run)
+    {
         coop_vector vector;
         COOP_UNROLL
         for (int i = 0; i < PER_VECTOR; i++) vector.VIEW[i] = widened(job->storage, pairs[(at + i) / 2] >> i % 2 * 16);
-        coop_store_vector(own_run(block, tile) + at, vector);
+        coop_store_vector(own_run(block, tile, run) + at, vector);
     }
 }
 
@@ -59,7 +66,8 @@ COOP_FN void store_halves(coop_group block, coop__storage storage, unsigned shor
 }
 
 /* Writes `count` elements of the tile to the output, from `first` on. */
-COOP_FN void store_tile(coop_group block, const coop__job *job, coop_index first, const element *tile, int count)
+COOP_FN void store_tile(coop_group block, const coop__job *job, coop_index first, const element *tile, int run,
+                        int count)
 {
     if (has_halves(job->storage)) {
         store_halves(block, job->storage, (unsigned short *)job->output + first, tile, count);
@@ -67,14 +75,15 @@ COOP_FN void store_tile(coop_group block, const coop__job *job, coop_index first
     }
     element *to = (element *)job->output + first;
     int rank = (int)coop_thread_rank(block), threads = (int)coop_thread_count(block);
-    if (count < tile_size(block) || !is_vector_aligned(to)) {
+    if (count < tile_size(block, run) || !is_vector_aligned(to)) {
         int lead = (int)((uintptr_t)to % LINE_BYTES / sizeof(element)); /* so that each warp writes whole lines */
+        COOP__ROLLED /* unrolled, it has nvcc spill registers on every path */
         for (int i = rank - lead + (rank < lead ? threads : 0); i < count; i += threads) to[i] = tile[i];
         return;
     }
-    COOP_UNROLL
-    for (int row = 0; row < RUN_VECTORS; row++) {
-        int i = (row * threads + rank) * PER_VECTOR;
+    FOR_VECTORS(at, run)
+    {
+        int i = at * threads + rank * PER_VECTOR;
         coop_store_vector_streaming(to + i, coop_load_vector(tile + i));
     }
 }

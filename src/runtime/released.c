@@ -1,4 +1,4 @@
-/* The entry points that programs compiled with the headers of version 0.1 call. */
+/* The entry points that programs compiled with the headers of version 0.1.0 call. */
 #include "runtime.h"
 
 #include <string.h>

@@ -79,8 +79,14 @@ static void test_large_boundaries(coop_type type, coop_op op)
     coop_index row = 32 * tile_of(type), page = 32 * row;
     coop_index grid = (coop_index)REDUCE_THREADS * REDUCE_STEP_BYTES / (coop_index)bytes_of(type);
     if (test_on_gpu() || (op == COOP_SUM && type == COOP_F32)) {
-        around(test_scans, type, op, row);
-        test_scans(type, op, 9 * row + 1, 1); /* past the rows that are read tile by tile */
+        around(test_scans, type, op, tile_of(type) / RUN_VECTORS);
+        around(test_scans, type, op, row / RUN_VECTORS); /* a short scan has runs of one vector */
+        test_scans(type, op, 9 * row + 1, 1);            /* past the rows that are read tile by tile */
+    }
+    for (int vectors = 1; vectors < RUN_VECTORS; vectors += 2) { /* the first lengths with longer runs */
+        bool is_tried = op == COOP_SUM && type == (vectors == 1 ? COOP_BF16 : COOP_F64) && vectors < 5;
+        if (test_on_gpu() || is_tried)
+            test_scans(type, op, FEW_SCAN_TILES * vectors * tile_of(type) / RUN_VECTORS + 1, 1);
     }
     if (test_on_gpu() && op != COOP_MIN) {
         around(test_reduce, type, op, grid);

@@ -6,8 +6,8 @@ enum { COUNT = 300007, SEGMENTS = 700, RUNS = 3 };
 typedef enum { REDUCE, SCAN, SEGMENTED, ALGORITHMS } algorithm;
 
 /* Recorded on the CPU. They change only with the order of additions, which users may rely on within a version. */
-static const uint64_t digests[2][ALGORITHMS] = {{0x8fb99c859b045de1, 0xf8feccf2b9fe0f85, 0x9fa2fbc23bad0608},
-                                                {0x80550aa5d1b08591, 0x876c62ddb64107d1, 0xcd6cd35152090691}};
+static const uint64_t digests[2][ALGORITHMS] = {{0x8fb99c859b045de1, 0x4a390335ecdc65b9, 0x9fa2fbc23bad0608},
+                                                {0x80550aa5d1b08591, 0x359d0dd3c0e250e6, 0xcd6cd35152090691}};
 
 static array rounding_input(coop_type type, int skew)
 {
