@@ -38,7 +38,8 @@ COOP__LAZY coop_group coop__finish_cut(coop__cut *cut)
     if (!is_ready && parent->members.kind != COOP__KIND_LANES) {
         if (!COOP__SPANS_BLOCKS(parent->members.kind))
             COOP__MEET(parent, &parent->members, false, COOP__TERMS("units,mappings", cut->unit, cut->digest));
-        g.context->splits.parts_lanes |= cut->unit == COOP_THREAD && !team->whole_warps;
+        bool warp_knows = parent->members.whole_warps || parent->members.whole_blocks;
+        g.context->splits.parts_lanes |= warp_knows && cut->unit == COOP_THREAD && !team->whole_warps;
         if (g.is_member) coop__set_up(g.context, team);
         coop__meet_in_block(g.context, &parent->members); /* the barriers are set up before any is used */
     }

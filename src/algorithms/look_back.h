@@ -59,7 +59,7 @@ COOP_FN value look_back(coop_group block, ticket own, value total)
     value before = parts[0];
     for (int i = 1; i <= RECENT_ROWS; i++) before = combine(parts[i], before);
     if (is_root && ends_page) post(own, row, combine(before, total));
-    leave_board(block, own, row + 1);
+    leave_board(block, own, row_notice(own, (own.count - 1) / ROW_TILES) + 1);
     return before;
 }
 

@@ -40,13 +40,13 @@ COOP_FN float sum_held(const row *r, float center, bool is_squared)
     return sums[0] + sums[1];
 }
 
-/* The mean of the row's deviations from the center, or of their squares. */
-COOP_FN float mean_deviation(row *r, float center, bool is_squared)
+/* The sum of the row's deviations from the center, or of their squares. */
+COOP_FN float sum_deviations(row *r, float center, bool is_squared)
 {
     float sum = 0;
     IN_EACH_ROUND(r, sum += sum_held(r, center, is_squared));
     if (has_last(r)) sum = add_deviation(sum, r->last, center, is_squared);
-    return reduce_row(r, sum, COOP_SUM) * r->job->share;
+    return reduce_row(r, sum, COOP_SUM);
 }
 
 /* Adding -0 changes nothing, not even the sign of a zero. */
@@ -132,20 +132,21 @@ COOP_FN void recenter(row *r, normalizer *n)
     n->center = 0;
 }
 
+/* Two kernels must give one row the same bits, so no product is left for a compiler to fuse or not. */
 COOP_FN void normalize_row(row *r, factors f)
 {
     const coop__rows_job *job = r->job;
     normalizer n = {0, 0, -0.0F};
     float rest = 0; /* the mean, less the center */
     if (job->is_centered) {
-        float first = first_of(r), offset = mean_deviation(r, first, false);
-        n.center = first + offset;
-        rest = offset - (n.center - first);
+        float first = first_of(r), sum = sum_deviations(r, first, false);
+        n.center = fmaf(sum, job->share, first);
+        rest = fmaf(sum, job->share, first - n.center);
         if (r->kind != SHORT && job->output == job->input)
             coop_sync(r->group); /* all have read the first element before it changes */
     }
     if (STORAGE == STORED_WHOLE && r->kind != LONG) recenter(r, &n);
-    float variance = mean_deviation(r, n.center, true) - rest * rest;
+    float variance = fmaf(sum_deviations(r, n.center, true), job->share, -(rest * rest));
     n.scale = coop_rsqrt((variance < 0 ? 0 : variance) + job->epsilon);
     if (job->is_centered) n.shift = -rest * n.scale;
 

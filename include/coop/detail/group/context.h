@@ -48,7 +48,7 @@ typedef struct {
 typedef struct {
     bool entry_set_up, edge_set_up, mailbox_set_up; /* the barriers in shared memory that this thread owns */
     bool cuts_warps;  /* some group may exchange values between parts of different warps */
-    bool parts_lanes; /* a split has let lanes of this warp wait apart, in runs of threads */
+    bool parts_lanes; /* a split has let lanes of this warp wait apart, and all its lanes know that */
     bool aligned_runs_named, uneven_runs_named;
     coop__claim named_barriers, edge_barriers;
 } coop__splits;
