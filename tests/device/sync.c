@@ -143,6 +143,17 @@ COOP_KERNEL(split_after_an_arrival, eight_warps_shape, (test_report *, report))
     count_members(self, report, half);
 }
 
+/* Only some lanes of a warp make these splits, or have a parent that leaves the warp. All then meet in the block. */
+COOP_KERNEL(splits_of_virtual_groups, eight_warps_shape, (test_report *, report))
+{
+    coop_group block = coop_this_block(self);
+    coop_group uneven = coop_virtual_group(COOP_THREAD, block, coop_group_as(24, 24, 208));
+    count_members(self, report, coop_split(COOP_THREAD, uneven, coop_non_exhaustive(coop_group_by(12))));
+    count_members(self, report, block);
+    if (coop_group_rank(uneven) == 1) count_members(self, report, coop_split(COOP_THREAD, uneven, coop_group_by(6)));
+    count_members(self, report, block);
+}
+
 /* An arrival never waits, not even for the rest of its warp: thread 1 arrives only once thread 0 has. */
 COOP_KERNEL(arrive_in_turn, cluster_shape, (int *, flags))
 {
@@ -181,6 +192,7 @@ int main(void)
         CHECK_KERNEL(coop_launch(rival_cuts, (coop_config){.grid = {2}}, device_report, first));
 
     CHECK_KERNEL(coop_launch(one_cut_twice, (coop_config){.grid = {8}}, device_report));
+    CHECK_KERNEL(coop_launch(splits_of_virtual_groups, (coop_config){.grid = {2}}, device_report));
     CHECK_KERNEL(coop_launch(split_after_an_arrival, (coop_config){.grid = {2}}, device_report));
 
     coop_config config = {.block = {80}, .grid = {6}, .cluster = {1}};
