@@ -42,6 +42,7 @@ typedef struct {
     const void *draws;
     coop_index slice;     /* the columns of each of a cluster's blocks */
     unsigned stretch;     /* those of each of its threads */
+    int full_threads;     /* so many of every block's, in whole warps, have all their keys of a first tile */
     int list_room;        /* the keys that a shortlist takes, a power of two */
     unsigned last_finite; /* the ordinal of the lowest finite logit */
     float unit;           /* the whole number that stands for a weight of 1 */

@@ -57,13 +57,16 @@ coop_status coop_device_sample(coop_index *tokens, const void *logits, const coo
     while (blocks < room.cluster_blocks && cols / blocks > SAMPLE_THREADS * SEARCH_ITEMS
            && 2 * blocks * rows <= room.multiprocessors)
         blocks *= 2;
-    coop_index threads = searchers_for(pieces(cols, blocks), SAMPLE_THREADS), tile = threads * SEARCH_ITEMS;
-    coop__sample_job job = {.slice = pieces(cols, blocks * tile) * tile,
+    coop_index slice = pieces(cols, blocks * SEARCH_ITEMS) * SEARCH_ITEMS,
+               threads = searchers_for(slice, SAMPLE_THREADS);
+    coop_index full_warps = (cols - (blocks - 1) * slice) / (COOP_WARP_SIZE * SEARCH_ITEMS); /* in the last slice */
+    coop__sample_job job = {.slice = slice,
+                            .stretch = (unsigned)(pieces(slice, threads * SEARCH_ITEMS) * SEARCH_ITEMS),
+                            .full_threads = (int)at_most(full_warps * COOP_WARP_SIZE, threads),
                             .list_room = list_room_for(cols, room),
                             .last_finite = last_finite_of(type),
                             .unit = unit_for(cols),
                             .is_f16 = type == COOP_F16};
-    job.stretch = (unsigned)(job.slice / threads);
 
     for (coop_index first = 0; first < rows && !status; first += MOST_ROWS) {
         const char *start = (const char *)logits + first * stride * (coop_index)size_of(type);

@@ -29,7 +29,10 @@ COOP_FN void survey(sampler *s, unsigned k)
         if (tile < NOTED_TILES) *best_of_tile(s, tile) = best;
         own = best < own ? best : own;
     }
-    element ends[2] = {~own, best_of_run(coop_this_warp(s->block), own, (unsigned)coop_thread_count(s->cluster), k)};
+    /* A run with few keys or none would loosen the bound, so only the full warps give one. */
+    unsigned full = (unsigned)(s->job->full_threads * blocks_of(s));
+    element ends[2] = {~own, best_of_run(coop_this_warp(s->block), own, full, k)};
+    if (k <= full && rank_of(s) >= s->job->full_threads) ends[1] = 0;
     coop_reduce_n(s->cluster, ends, 2, COOP_MAX);
     s->best = ~ends[0];
     s->last.key = ends[1] < s->job->last_finite ? ends[1] : s->job->last_finite;
