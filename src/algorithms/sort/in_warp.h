@@ -146,11 +146,6 @@ COOP_KERNEL(KERNEL_NAME(sort_in_warp, INSTANCE), warp_sorters, (coop__sort_job, 
         list_tiles(warp, &job, coop_broadcast(warp, begin, owner), coop_broadcast(warp, length, owner));
     }
     bool is_short = length > 0 && length <= COOP_WARP_SIZE;
-    if (is_short) { /* the rounds load one after another, and would each wait for device memory: segmented_sort */
-        coop_prefetch(element_at(job.storage, job.input, begin));
-        coop_prefetch(element_at(job.storage, job.input, begin + length / 2));
-        if (job.values) coop_prefetch(job.values + begin * job.value_words);
-    }
     sort_short_segments(warp, &job, rooms + coop_warp_id(self), begin, is_short ? (int)length : 0);
 }
 

@@ -274,7 +274,10 @@ COOP_KERNEL(KERNEL_NAME(sort_pass, INSTANCE), tile_sorters, (coop__sort_job, job
             continue;
         }
         /* The check does not cover the padding. */
-        is_done = sort_tile(block, &job, r, t.count < tile_size(&job) ? BY_MATCHING : way, drawn, room);
+        if (way == BY_MATCHING || t.count < tile_size(&job))
+            is_done = sort_tile(block, &job, r, BY_MATCHING, drawn, room);
+        else
+            is_done = sort_tile(block, &job, r, BY_ADDING, drawn, room);
         if (!is_done) way = BY_MATCHING;
     }
 }
