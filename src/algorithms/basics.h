@@ -7,7 +7,7 @@
 #include <coop/coop.h>
 
 /*
- * Every kernel is launched early, and each thread calls this before it touches device memory. The next kernel may then
+ * Kernels are launched early, and each thread calls this before it touches device memory. The next kernel may then
  * be set up while this one runs, which saves about a microsecond: arrays_in_graph.
  */
 COOP_FN void begin_kernel(coop_group self)

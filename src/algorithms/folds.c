@@ -36,7 +36,10 @@ coop_status coop__run_with_board(const coop_kernel *kernel, coop_config config, 
     job.is_resident = config.grid[0] <= (room.is_gpu ? room.multiprocessors : 1);
     if (!job.input) job.input = job.board; /* even adding 0 to null is undefined */
     if (!job.output) job.output = job.board;
-    status = coop__queue(kernel, config, &job);
+    /* Launched early, a few tiles for each multiprocessor crowd into those that are free first: arrays_in_graph. */
+    coop_index each = pieces(config.grid[0], room.multiprocessors);
+    config.early = !job.is_tiled || each <= 2 || each > 4;
+    status = coop__queue_as_is(kernel, config, &job);
     coop__scratch_return(board, status);
     return status;
 }

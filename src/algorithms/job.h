@@ -40,6 +40,7 @@ typedef struct {
     unsigned long long *board;
     coop__key_map keys;
     coop__storage storage;
+    bool is_tiled;    /* each block takes one tile */
     bool is_resident; /* all blocks of the launch run at once */
     union {
         struct {

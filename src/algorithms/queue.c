@@ -15,10 +15,15 @@ static const coop_kernel *copy_to_launch(const coop_kernel *plain)
     return *checked ? *checked : plain;
 }
 
+coop_status coop__queue_as_is(const coop_kernel *kernel, coop_config config, const void *job)
+{
+    return coop__launch(copy_to_launch(kernel), &config, &job);
+}
+
 coop_status coop__queue(const coop_kernel *kernel, coop_config config, const void *job)
 {
     config.early = true;
-    return coop__launch(copy_to_launch(kernel), &config, &job);
+    return coop__queue_as_is(kernel, config, job);
 }
 
 coop_status coop__run_in_scratch(coop__scratch_user *user, const void *context, coop_stream stream)

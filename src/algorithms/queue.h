@@ -5,6 +5,8 @@
 #include "kernels.h"
 
 /* Launches a kernel whose one parameter is `*job`. A checked program gets the checker's copy of it. */
+coop_status coop__queue_as_is(const coop_kernel *kernel, coop_config config, const void *job);
+/* The same, and early. */
 coop_status coop__queue(const coop_kernel *kernel, coop_config config, const void *job);
 
 typedef struct {

@@ -6,6 +6,7 @@ coop_status coop__scan_from(const void *seed, bool exclusive, void *output, cons
     static const coop_kernel *const kernels[] = {FOR_FOLDS(LIST_KERNEL, scan)};
     if (!count) return COOP_OK;
     coop__job job = coop__fold_job(output, input, count, type, op);
+    job.is_tiled = true;
     job.scan.seed = seed;
     job.scan.exclusive = exclusive;
     coop_index rows = pieces(count, elements_in(SCAN_TILE_BYTES / RUN_VECTORS, type));

@@ -26,6 +26,7 @@ static coop_status run_select(coop__job job, coop_type type, coop_stream stream)
 {
     static const coop_kernel *const kernels[] = {FOR_WIDTHS(LIST_KERNEL, select)};
     job.storage = bits_storage(type);
+    job.is_tiled = true;
     coop_config config = {.grid = {pieces(job.count, elements_in(SCAN_TILE_BYTES, type))}, .stream = stream};
     if (job.select.flags) config.shared_bytes = (size_t)elements_in(SCAN_TILE_BYTES, type);
     return coop__run_with_board(kernels[is_wide(type)], config, job);
