@@ -1,4 +1,4 @@
-/* Matrices of 16 × 16, which a whole warp holds and multiplies on the tensor cores. These calls order no memory. */
+/* Matrices of 16 by 16, which a whole warp holds and multiplies on the tensor cores. These calls order no memory. */
 #ifndef COOP__MATRIX_H
 #define COOP__MATRIX_H
 

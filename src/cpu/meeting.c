@@ -228,9 +228,6 @@ void coop__meet_on(coop__site site, bool aligned, const coop__terms *terms, coop
         join_across_blocks(self, call, by_cluster);
 }
 
-/* Programs that were built against version 0.1.0 call this. */
-COOP__EXPORT void coop__meet(coop__site site, bool aligned, coop__u64 detail, coop__u32 lanes, coop_index rank,
-                             coop_index count, bool by_cluster);
 void coop__meet(coop__site site, bool aligned, coop__u64 detail, coop__u32 lanes, coop_index rank, coop_index count,
                 bool by_cluster)
 {

@@ -20,7 +20,6 @@ prints 'cpu gives 64' env LD_LIBRARY_PATH="$tree/lib" ./with-shared
 
 # Each symbol of the shared library is declared in a header, and none of the static one can clash with a program's.
 for symbol in $(nm -D --defined-only "$tree/lib/libcoop.so" | awk '{ print $3 }'); do
-    [ "$symbol" != coop__meet ] || continue # programs that were built with the first release call it
     grep -rqw "$symbol" "$tree/include" || fail "libcoop.so exports $symbol, which no header declares"
 done
 ! nm -g --defined-only "$tree/lib/libcoop.a" | awk 'NF == 3 { print $3 }' | grep -v '^coop_' || fail 'a foreign name in libcoop.a'

@@ -55,10 +55,14 @@ COOP__EXPORT void coop__visit(coop__site site);
  */
 COOP__EXPORT void coop__meet_on(coop__site site, bool aligned, const coop__terms *terms, coop__u32 lanes,
                                 coop_index rank, coop_index count, bool by_cluster);
+/* Programs that were built against version 0.1.0 call this instead. */
+COOP__EXPORT void coop__meet(coop__site site, bool aligned, coop__u64 detail, coop__u32 lanes, coop_index rank,
+                             coop_index count, bool by_cluster);
 
 /*
- * The same for a call in which nobody waits. Only the checker has this, and compares the calls when the launch ends.
- * Members may call from any statement, and siblings from one. Of a loop's, only the ranks below the first term count.
+ * As coop__meet_on, for a call in which nobody waits. Only the checker has this, and compares the calls when the launch
+ * ends. Members may call from any statement, and siblings from one. Of a loop's, only the ranks below the first term
+ * count.
  */
 typedef enum { COOP__BY_MEMBERS, COOP__BY_SIBLINGS, COOP__IN_A_LOOP } coop__agreement;
 COOP__EXPORT void coop__agree(coop__site site, coop__agreement who, const coop__terms *terms, coop__u32 lanes,
